@@ -1,0 +1,1 @@
+"""What comes in: outlets, feeds, articles, keywords and posts."""

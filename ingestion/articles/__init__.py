@@ -1,0 +1,1 @@
+"""Storing articles and working out what to listen for."""

@@ -1,0 +1,114 @@
+"""Storing articles once each, however often and under whatever address they arrive."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+
+from django.db import transaction
+
+from ingestion.articles.incoming import IncomingArticle
+from ingestion.base.locks import lock_for_transaction
+from ingestion.models import Article, ArticleAlias, Feed, Outlet
+from ingestion.text.urls import site_name, url_key
+
+
+@dataclass
+class Stored:
+    new: int = 0
+    updated: int = 0
+
+
+@transaction.atomic
+def store_articles(
+    items: Sequence[IncomingArticle], now: datetime, *, feed: Feed | None, fetch_pages: bool
+) -> Stored:
+    """Add or update articles, and mark the steps that they now need as due."""
+    lock_for_transaction("articles")  # two feeds may bring the same address at the same moment
+    keys = _alias_keys(items, feed)
+    aliases = ArticleAlias.objects.filter(key__in=[key for own in keys for key in own])
+    known = {a.key: a.article for a in aliases.select_related("article").defer("article__body")}
+    outlets: dict[str, Outlet] = {}
+    new_articles, new_aliases, seen = [], [], set()
+    stored = Stored()
+
+    for item, own_keys in zip(items, keys, strict=True):
+        article = next((known[key] for key in own_keys if key in known), None)
+        if article is None:
+            outlet = feed.outlet if feed else _outlet_of(item.url, outlets)
+            article = _new_article(item, outlet, feed, now, fetch_pages)
+            new_articles.append(article)
+        elif article.pk and article.pk not in seen:
+            seen.add(article.pk)
+            stored.updated += _update(article, item, feed, now, fetch_pages)
+        for key in own_keys:
+            if key not in known:
+                known[key] = article
+                new_aliases.append(ArticleAlias(key=key, article=article))
+
+    stored.new = len(Article.objects.bulk_create(new_articles))
+    ArticleAlias.objects.bulk_create(new_aliases)
+    return stored
+
+
+def _alias_keys(items: Sequence[IncomingArticle], feed: Feed | None) -> list[list[str]]:
+    """For each item its address, then its GUID unless the feed gives that to several items."""
+    guid_uses = Counter(item.guid for item in items)
+    keys = [[url_key(item.url)] for item in items]
+    for item, own_keys in zip(items, keys, strict=True):
+        if feed and item.guid and guid_uses[item.guid] == 1:
+            digest = sha256(item.guid.encode(errors="replace")).hexdigest()
+            own_keys.append(f"guid {feed.pk} {digest}")
+    return keys
+
+
+def _outlet_of(url: str, outlets: dict[str, Outlet]) -> Outlet:
+    site = site_name(url)
+    if site not in outlets:
+        outlets[site] = Outlet.of_site(url)
+    return outlets[site]
+
+
+def _new_article(
+    item: IncomingArticle, outlet: Outlet, feed: Feed | None, now: datetime, fetch_page: bool
+) -> Article:
+    return Article(
+        outlet=outlet,
+        feed=feed,
+        url=item.url,
+        headline=item.headline,
+        summary=item.summary,
+        body=item.body,
+        section=item.section,
+        published_at=min(item.published_at or now, now),
+        first_seen_at=now,
+        extract_keywords_at=now,
+        fetch_page_at=now if fetch_page and not item.body else None,
+    )
+
+
+def _update(
+    article: Article, item: IncomingArticle, feed: Feed | None, now: datetime, fetch_page: bool
+) -> bool:
+    # Feeds that share an article word it differently, so only the first one may change it.
+    if article.feed_id not in (None, feed and feed.pk):
+        return False
+    changes: dict[str, object] = {
+        name: value
+        for name in ("headline", "summary", "body", "section")
+        if (value := getattr(item, name)) and value != getattr(article, name)
+    }
+    if url_key(item.url) != url_key(article.url):
+        changes["url"] = item.url
+    # A feed re-dates an article at every edit, but a file with a new date is a correction.
+    if not feed and item.published_at and article.published_at != item.published_at <= now:
+        changes["published_at"] = item.published_at
+    if changes.keys() - {"url", "section"}:
+        changes["extract_keywords_at"] = now
+    if feed and article.feed_id is None:
+        changes["feed"] = feed
+    # A feed's article had its page asked for when it was new.
+    if fetch_page and article.feed_id is None and not (item.body or article.body):
+        changes["fetch_page_at"] = now
+    return bool(changes and Article.objects.filter(pk=article.pk).update(**changes))

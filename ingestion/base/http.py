@@ -1,0 +1,133 @@
+"""The one client that fetches feeds and pages, within limits on time, size and destination."""
+
+import asyncio
+import ipaddress
+import ssl
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, TypeVar
+
+import httpx
+
+Key = TypeVar("Key")
+
+USER_AGENT = "InTheKnow/0.1 (self-hosted newsroom feed reader)"
+MOST_REDIRECTS = 5
+MOST_BYTES = 10_000_000  # after decompression
+MOST_SECONDS = 30.0  # for the whole exchange, redirects included
+
+
+class FetchError(Exception):
+    """No usable answer came. The message is fit to show to staff."""
+
+
+@dataclass(frozen=True)
+class Request:
+    url: str
+    # The host an administrator entered: the only one that may be on a private network.
+    trusted_host: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    seconds: float = MOST_SECONDS
+
+
+@dataclass(frozen=True)
+class Reply:
+    url: str
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+    moved_permanently: bool
+
+
+def fetch(request: Request) -> Reply:
+    try:
+        # Only an event loop can put one deadline on a server that trickles its bytes.
+        return asyncio.run(asyncio.wait_for(_exchange(request), request.seconds))
+    except TimeoutError:
+        raise FetchError(f"No complete answer within {request.seconds:g} seconds.") from None
+    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+        raise FetchError(f"Could not fetch it: {error or type(error).__name__}") from error
+
+
+def fetch_each(
+    requests: Iterable[tuple[Key, Request]], at_once: int
+) -> Iterator[tuple[Key, Reply | FetchError]]:
+    """Fetch concurrently and give each outcome as it arrives, so a slow server delays no other."""
+    with ThreadPoolExecutor(at_once) as pool:
+        keys = {pool.submit(_outcome, request): key for key, request in requests}
+        for future in as_completed(keys):
+            yield keys.pop(future), future.result()
+
+
+def _outcome(request: Request) -> Reply | FetchError:
+    try:
+        return fetch(request)
+    except FetchError as error:
+        return error
+
+
+async def _exchange(request: Request) -> Reply:
+    headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip", **request.headers}
+    guard = {"trace": _PrivateNetworkGuard(request.trusted_host)}
+    # No proxy from the environment: the guard has to see the real destination.
+    async with httpx.AsyncClient(verify=_tls(), timeout=None, trust_env=False) as client:
+        hop = client.build_request("GET", request.url, headers=headers, extensions=guard)
+        redirects: list[int] = []
+        while len(redirects) <= MOST_REDIRECTS:
+            async with aclosing(await client.send(hop, stream=True)) as response:
+                if response.next_request is None:
+                    return Reply(
+                        url=str(response.url.copy_with(userinfo=b"")),
+                        status=response.status_code,
+                        headers=response.headers,
+                        body=await _read(response) if response.is_success else b"",
+                        moved_permanently=bool(redirects) and set(redirects) <= {301, 308},
+                    )
+            redirects.append(response.status_code)
+            hop = response.next_request
+    raise FetchError(f"More than {MOST_REDIRECTS} redirects.")
+
+
+async def _read(response: httpx.Response) -> bytes:
+    # Layered compression could unpack one network chunk into gigabytes before it is measured.
+    if "," in response.headers.get("Content-Encoding", ""):
+        raise FetchError("The answer is compressed more than once.")
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise FetchError(f"The answer is larger than {MOST_BYTES // 1_000_000} MB.")
+    return bytes(body)
+
+
+@dataclass
+class _PrivateNetworkGuard:
+    """Checks a host before connecting, and the peer afterwards in case DNS changed its answer."""
+
+    trusted_host: str | None
+    host: str = ""
+
+    async def __call__(self, event: str, details: dict[str, Any]) -> None:
+        if event == "connection.connect_tcp.started":
+            self.host = details["host"]
+            for *_, address in await asyncio.get_running_loop().getaddrinfo(self.host, None):
+                self.check(str(address[0]))
+        elif event == "connection.connect_tcp.complete":
+            self.check(details["return_value"].get_extra_info("server_addr")[0])
+
+    def check(self, address: str) -> None:
+        if self.host != self.trusted_host and not is_public(address):
+            raise FetchError(f"{self.host} is on a private network, so it was not fetched.")
+
+
+def is_public(address: str) -> bool:
+    parsed = ipaddress.ip_address(address)
+    return (getattr(parsed, "ipv4_mapped", None) or parsed).is_global
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()

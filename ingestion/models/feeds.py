@@ -1,0 +1,68 @@
+from urllib.parse import urlsplit
+
+from django.db import models
+from django.utils import timezone
+
+from ingestion.models.validators import validate_web_url
+from ingestion.text.urls import LONGEST_URL, site_name
+
+LONGEST_OUTLET_NAME = 255
+
+
+class Outlet(models.Model):
+    name = models.CharField(max_length=LONGEST_OUTLET_NAME, unique=True)
+    is_ours = models.BooleanField(
+        "ours",
+        default=True,
+        help_text="Turn off for a rival. When phrases run short, our own articles come first.",
+    )
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def of_site(cls, url: str) -> "Outlet":
+        """The outlet that already has a feed on this site, or else one named after the site."""
+        site = site_name(url)
+        for feed in Feed.objects.filter(url__icontains=site).select_related("outlet"):
+            if site_name(feed.url) == site:
+                return feed.outlet
+        return cls.objects.get_or_create(name=site[:LONGEST_OUTLET_NAME])[0]
+
+
+class Feed(models.Model):
+    outlet = models.ForeignKey(Outlet, models.PROTECT, related_name="feeds")
+    url = models.CharField(
+        "address", max_length=LONGEST_URL, unique=True, validators=[validate_web_url]
+    )
+    is_active = models.BooleanField("active", default=True, help_text="Turn off to stop polling.")
+    title = models.TextField(blank=True, editable=False)
+    # Kept apart from `url`, so that a redirect can never change which host is trusted.
+    moved_to = models.TextField(blank=True, editable=False)
+
+    poll_at = models.DateTimeField("next poll", default=timezone.now, null=True, editable=False)
+    polled_at = models.DateTimeField("last poll", null=True, editable=False)
+    downloaded_at = models.DateTimeField(null=True, editable=False)
+    etag = models.TextField(blank=True, editable=False)
+    last_modified = models.TextField(blank=True, editable=False)
+    failures = models.PositiveIntegerField("failures in a row", default=0, editable=False)
+    last_error = models.TextField(blank=True, editable=False)
+
+    class Meta:
+        ordering = ["url"]
+
+    def __str__(self) -> str:
+        return self.title or site_name(self.url)
+
+    @property
+    def trusted_host(self) -> str | None:
+        return urlsplit(self.url).hostname
+
+    def start_afresh(self) -> None:
+        """Forget what earlier polls learned and come due now, as a new feed does."""
+        self.moved_to = self.etag = self.last_modified = self.last_error = ""
+        self.failures = 0
+        self.poll_at = timezone.now()

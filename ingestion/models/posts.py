@@ -1,0 +1,67 @@
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import BrinIndex, GinIndex
+from django.db import models
+from django.db.models import Q
+
+from ingestion.sources import NETWORK_NAMES
+from ingestion.text.plain import shorten
+
+
+class Post(models.Model):
+    """A tweet, or its like on another network. A repost is a row too."""
+
+    network = models.CharField(max_length=20, choices=NETWORK_NAMES)
+    external_id = models.TextField("id on its network")
+    url = models.TextField("address", blank=True)
+    author_id = models.TextField("author's id", blank=True)
+    author_handle = models.TextField("author", blank=True)
+    text = models.TextField(blank=True)
+    language = models.TextField(blank=True)
+    repost_of = models.TextField(blank=True, help_text="The original's id on the same network.")
+    links = ArrayField(models.TextField(), default=list, blank=True)
+    terms = ArrayField(models.TextField(), default=list, blank=True)
+    tags = ArrayField(models.TextField(), default=list, blank=True)
+    created_at = models.DateTimeField("posted", db_index=True)
+    stored_at = models.DateTimeField("stored")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["network", "external_id"], name="each_post_once")
+        ]
+        indexes = [
+            GinIndex(fields=["terms"], name="tagged_post_terms", condition=~Q(tags=[])),
+            BrinIndex(fields=["stored_at"], name="post_stored_at", autosummarize=True),
+        ]
+
+    def __str__(self) -> str:
+        return shorten(self.text, 80)
+
+    @property
+    def author(self) -> str:
+        return f"@{self.author_handle}" if self.author_handle else self.author_id
+
+
+class Hashtag(models.Model):
+    name = models.TextField(unique=True, help_text="Lower case, without the #.")
+    spelling = models.TextField(help_text="As people write it.")
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return f"#{self.spelling}"
+
+
+class PostTag(models.Model):
+    """A post's use of a tag. It repeats the post's time so that counts need only an index."""
+
+    pk = models.CompositePrimaryKey("post", "hashtag")
+    post = models.ForeignKey(Post, models.CASCADE, related_name="tag_uses", db_index=False)
+    hashtag = models.ForeignKey(Hashtag, models.PROTECT, related_name="uses", db_index=False)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["hashtag", "created_at", "post"], name="tag_over_time")]
+
+    def __str__(self) -> str:
+        return f"{self.hashtag} on post {self.post_id}"

@@ -1,0 +1,1 @@
+"""Storing posts from any network."""

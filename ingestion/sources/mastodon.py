@@ -1,0 +1,75 @@
+"""Reading Mastodon statuses."""
+
+from datetime import UTC
+from typing import Any
+
+import msgspec
+
+from ingestion.sources.base import IncomingPost
+from ingestion.text.dates import parse_instant
+from ingestion.text.hashtags import find_hashtags
+from ingestion.text.plain import html_to_text
+
+
+class Account(msgspec.Struct):
+    acct: str = ""
+    url: str = ""
+    note: str = ""
+    indexable: bool | None = None
+    noindex: bool | None = None
+
+
+class Tag(msgspec.Struct):
+    name: str
+
+
+class Card(msgspec.Struct):
+    url: str
+
+
+class Status(msgspec.Struct):
+    uri: str
+    created_at: str
+    content: str
+    account: Account
+    visibility: str
+    url: str | None = None
+    language: str | None = None
+    tags: list[Tag] = []
+    card: Card | None = None
+    reblog: "Status | None" = None
+
+
+def is_mastodon_status(payload: dict[str, Any]) -> bool:
+    return "uri" in payload and "account" in payload
+
+
+def read_mastodon_status(payload: dict[str, Any]) -> list[IncomingPost]:
+    """The status, unless it is not ours to keep. Raises ValueError if it is malformed."""
+    status = msgspec.convert(payload, Status)
+    original = status.reblog or status
+    if not (_may_keep(status) and _may_keep(original)):
+        return []
+    text = html_to_text(original.content)
+    post = IncomingPost(
+        network="mastodon",
+        external_id=status.uri,  # `id` differs from server to server
+        created_at=parse_instant(status.created_at, UTC),
+        text=text,
+        # The text has the author's capitals, and the list has tags that the text lacks.
+        hashtags=[*find_hashtags(text), *(tag.name for tag in original.tags)],
+        links=[original.card.url] if original.card else [],
+        url=original.url or original.uri,
+        author_id=status.account.url,
+        author_handle=status.account.acct,
+        language=original.language or "",
+        repost_of=original.uri if status.reblog else "",
+    )
+    return [post]
+
+
+def _may_keep(status: Status) -> bool:
+    account = status.account
+    no_bots = "#nobot" in html_to_text(account.note).lower()
+    opted_out = account.indexable is False or account.noindex or no_bots
+    return status.visibility == "public" and not opted_out

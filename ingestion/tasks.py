@@ -1,0 +1,60 @@
+"""Celery's ways in. Each task sweeps for due rows, so any of them may be lost or run twice."""
+
+import logging
+
+from celery import Task, shared_task
+from django.db import transaction
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from ingestion.articles import keywords, pages, phrases
+from ingestion.base.locks import lock_if_free
+from ingestion.base.sweeps import sweep
+from ingestion.feeds.polling import poll_due_feeds
+from ingestion.posts.expiry import delete_expired_posts
+
+log = logging.getLogger(__name__)
+
+# For tasks that mostly wait, which must not hold up ranking.
+SLOW_QUEUE = "slow"
+
+
+def nudge(task: Task) -> None:
+    """Run a sweep as soon as this transaction commits, rather than at its next turn."""
+
+    def send() -> None:
+        try:
+            task.apply_async(retry=False)
+        except OperationalError as error:
+            log.warning("The broker is down, so %s waits for its next turn: %s", task.name, error)
+
+    transaction.on_commit(send)
+
+
+@shared_task(queue=SLOW_QUEUE)
+def poll_feeds() -> None:
+    poll_due_feeds(timezone.now(), on_news=lambda: nudge(extract_keywords))
+
+
+@shared_task(queue=SLOW_QUEUE)
+def fetch_pages() -> None:
+    # One sweep at a time keeps the load on newsrooms' sites low.
+    with lock_if_free("pages") as mine:
+        if mine:
+            sweep(pages.fetch_due_pages, seconds=30)
+
+
+@shared_task
+def extract_keywords() -> None:
+    if sweep(keywords.extract_due_keywords, seconds=1):
+        refresh_phrases()
+
+
+@shared_task
+def refresh_phrases() -> None:
+    phrases.refresh_phrases(timezone.now())
+
+
+@shared_task(queue=SLOW_QUEUE)
+def expire_posts() -> None:
+    sweep(delete_expired_posts, seconds=300)

@@ -1,0 +1,1 @@
+"""Text handling, as functions that know nothing of Django."""

@@ -1,0 +1,42 @@
+"""Phrases: the word combinations that a post must contain, and which of them get streamed."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations, zip_longest
+from typing import TypeVar
+
+from ingestion.text.terms import terms
+
+Owner = TypeVar("Owner")
+
+
+def phrase_terms(phrase: str) -> frozenset[str]:
+    """A post matches a phrase when it has all of these terms, in any order."""
+    return frozenset(terms(phrase))
+
+
+def make_phrases(keywords: Iterable[str]) -> list[str]:
+    """Multi-word keywords whole, then every pair of single words. Best first, like the keywords."""
+    whole: list[str] = []
+    single: list[str] = []
+    for keyword in keywords:
+        (whole if len(phrase_terms(keyword)) > 1 else single).append(keyword)
+    pairs = sorted(combinations(range(len(single)), 2), key=sum)
+    distinct: dict[frozenset[str], str] = {}
+    for phrase in [*whole, *(f"{single[first]} {single[second]}" for first, second in pairs)]:
+        distinct.setdefault(phrase_terms(phrase), phrase)
+    return [phrase for needed, phrase in distinct.items() if len(needed) > 1]
+
+
+def choose_phrases(wanted: Mapping[Owner, Sequence[str]], budget: int) -> dict[str, Owner]:
+    """Deal the budget out in rounds, so that everyone has a best phrase before anyone has two.
+
+    Owners are served in the mapping's order. A phrase that several want is paid for once.
+    """
+    chosen: dict[frozenset[str], tuple[str, Owner]] = {}
+    for turn in zip_longest(*wanted.values()):
+        for owner, phrase in zip(wanted, turn, strict=True):
+            if phrase is not None and len(chosen) < budget:
+                chosen.setdefault(phrase_terms(phrase), (phrase, owner))
+        if len(chosen) == budget:
+            break
+    return dict(chosen.values())
