@@ -1,0 +1,1 @@
+"""What people teach it: judgments, and fitting a ranker to them."""

@@ -1,0 +1,1 @@
+"""What is worked out: which hashtags go with which article."""

@@ -1,0 +1,74 @@
+"""The features, by name. Each gives one value in [0, 1] for each of an article's candidates."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+
+from linking.evidence import Background, Evidence, PostTerms
+
+Profile = dict[str, float]
+
+
+def local_frequency(evidence: Evidence) -> list[float]:
+    """Posts in the bag with the tag."""
+    return _min_max([len(candidate.in_bag) for candidate in evidence.candidates])
+
+
+def local_cosine(evidence: Evidence) -> list[float]:
+    """How like the article the bag's posts with the tag are."""
+    article = _profile(evidence.article_terms, evidence.background)
+    return [
+        _cosine(article, _profile_of_posts(candidate.in_bag, evidence.background))
+        for candidate in evidence.candidates
+    ]
+
+
+def global_frequency(evidence: Evidence) -> list[float]:
+    """Posts in the whole stream with the tag."""
+    return _min_max([candidate.posts_in_stream for candidate in evidence.candidates])
+
+
+def global_cosine(evidence: Evidence) -> list[float]:
+    """How like its use in the whole stream the tag's use in the bag is."""
+    return [
+        _cosine(
+            _profile_of_posts(candidate.in_bag, evidence.background),
+            _profile_of_posts(candidate.stream_sample, evidence.background),
+        )
+        for candidate in evidence.candidates
+    ]
+
+
+FEATURES: dict[str, Callable[[Evidence], list[float]]] = {
+    "local_frequency": local_frequency,
+    "local_cosine": local_cosine,
+    "global_frequency": global_frequency,
+    "global_cosine": global_cosine,
+}
+
+
+def compute_features(evidence: Evidence, names: Sequence[str]) -> list[dict[str, float]]:
+    """For each candidate, the named features."""
+    columns = [FEATURES[name](evidence) for name in names]
+    return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
+
+
+def _min_max(counts: Sequence[float]) -> list[float]:
+    least, most = min(counts, default=0), max(counts, default=0)
+    # With nothing to tell them apart, no candidate stands out.
+    return [(count - least) / (most - least) if most > least else 0.0 for count in counts]
+
+
+def _profile_of_posts(posts: Iterable[PostTerms], background: Background) -> Profile:
+    return _profile(Counter(chain.from_iterable(posts)), background)
+
+
+def _profile(counts: Counter[str], background: Background) -> Profile:
+    return {term: count * background.idf(term) for term, count in counts.items()}
+
+
+def _cosine(first: Profile, second: Profile) -> float:
+    product = math.fsum(first[term] * second[term] for term in first.keys() & second.keys())
+    lengths = math.hypot(*first.values()) * math.hypot(*second.values())
+    return min(product / lengths, 1.0) if lengths else 0.0

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand
+from django.utils import timezone
+
+from ingestion.articles.keywords import extract_all_due_keywords
+from ingestion.articles.phrases import refresh_phrases
+from linking.models import Ranking
+from linking.rankers import shipped_ranker
+from linking.scoring import rank_all_due_articles
+
+
+class Command(BaseCommand):
+    help = "Rank every article that is waiting for it, such as after an import, without a worker."
+
+    def handle(self, **options: Any) -> None:
+        now = timezone.now()
+        extract_all_due_keywords(now)
+        refresh_phrases(now)
+        rank_all_due_articles(now, shipped_ranker())
+        self.stdout.write(f"Ranked {Ranking.objects.filter(ranked_at=now).count():,} articles.")

@@ -1,0 +1,53 @@
+import os
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from ingestion.files.reporting import print_reports
+from ingestion.models import Article
+from linking.archive import AFTERWARDS, loaded_archive
+from linking.rankers import DEFAULT_RANKER, METHODS, shipped_ranker
+from linking.runs import stored_run, write_run
+from linking.scoring import rank_all_due_articles
+
+
+class Command(BaseCommand):
+    help = "Rank an archive with the live code, in a temporary database."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        for files in ("--articles", "--posts"):
+            parser.add_argument(
+                files, required=True, nargs="+", action="extend", type=Path, metavar="FILE"
+            )
+        parser.add_argument("--out", required=True, type=Path, metavar="RUN.jsonl")
+        parser.add_argument("--ranker", choices=list(METHODS), default=DEFAULT_RANKER)
+        parser.add_argument(
+            "--fetch-pages", action="store_true", help="download each article's page for its body"
+        )
+
+    def handle(
+        self, *, articles: list[Path], posts: list[Path], out: Path, ranker: str, **options: Any
+    ) -> None:
+        self._check_paths([*articles, *posts], out)
+        report = partial(print_reports, out=self.stdout, err=self.stderr)
+        with loaded_archive(articles, posts, report, fetch_pages=options["fetch_pages"]):
+            rank_all_due_articles(AFTERWARDS, shipped_ranker(ranker))
+            write_run(out, stored_run())
+            total = Article.objects.count()
+            tagged = Article.objects.filter(pairs__recommended=True).distinct().count()
+            failed = Article.objects.filter(ranking=None).count()
+        self.stdout.write(f"{out}: {total:,} articles, {tagged:,} with a recommended hashtag.")
+        if failed:
+            raise CommandError(f"{failed:,} articles could not be ranked; the causes are above.")
+
+    def _check_paths(self, inputs: list[Path], out: Path) -> None:
+        """Before the long work, not after it."""
+        for path in inputs:
+            if not path.exists():
+                raise CommandError(f"There is no file {path}.")
+            if out.exists() and out.samefile(path):
+                raise CommandError(f"--out would overwrite the input {path}.")
+        if out.is_dir() or not os.access(out if out.exists() else out.parent, os.W_OK):
+            raise CommandError(f"Cannot write {out}: name a file in a folder you can write to.")
