@@ -1,0 +1,1 @@
+"""Timings of the product on large inputs."""

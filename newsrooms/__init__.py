@@ -1,0 +1,1 @@
+"""The Django project, and one app for each kind of user."""

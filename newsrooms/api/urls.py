@@ -1,0 +1,12 @@
+from django.urls import path
+
+from newsrooms.api import views
+
+urlpatterns = [
+    path("articles/", views.ArticleList.as_view()),
+    path("articles/<int:pk>/", views.ArticleDetail.as_view()),
+    path("articles/<int:pk>/hashtags/", views.ArticleHashtags.as_view()),
+    path("hashtags/", views.HashtagList.as_view()),
+    path("hashtags/<str:tag>/articles/", views.HashtagArticles.as_view()),
+    path("clusters/", views.ClusterList.as_view()),
+]

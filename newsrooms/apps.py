@@ -1,0 +1,12 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class NewsroomsConfig(AppConfig):
+    name = "newsrooms"
+
+    def ready(self) -> None:
+        # Binds every app's tasks to our broker. Django's usual place for this, the package's
+        # __init__, would load Celery before the entry point has said where the broker is.
+        import_module("newsrooms.celery")

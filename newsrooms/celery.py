@@ -1,0 +1,43 @@
+"""The Celery app and its schedule. Celery itself reads CELERY_BROKER_URL from the environment."""
+
+import os
+from datetime import timedelta
+from typing import Any
+
+from celery import Celery
+from celery.schedules import crontab
+from django.conf import settings
+
+from ingestion.timing import PHRASE_REFRESH_INTERVAL
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsrooms.settings")
+
+
+def sweep(task: str, every: timedelta) -> dict[str, Any]:
+    # A sweep that waited long has successors behind it, which will find the same rows.
+    return {"task": task, "schedule": every, "options": {"expires": every.total_seconds() + 60}}
+
+
+app = Celery("intheknow")
+app.conf.update(
+    timezone=settings.TIME_ZONE,
+    task_ignore_result=True,
+    task_default_queue="quick",
+    task_queues={name: {"routing_key": name} for name in ("quick", "slow")},
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+    worker_enable_remote_control=False,
+    broker_connection_max_retries=None,
+    # Rows say when they are due, so these only set how soon a due row is noticed.
+    beat_schedule={
+        "poll feeds": sweep("ingestion.tasks.poll_feeds", timedelta(seconds=5)),
+        "fetch pages": sweep("ingestion.tasks.fetch_pages", timedelta(seconds=3)),
+        "extract keywords": sweep("ingestion.tasks.extract_keywords", timedelta(seconds=3)),
+        "refresh phrases": sweep("ingestion.tasks.refresh_phrases", PHRASE_REFRESH_INTERVAL),
+        "rank articles": sweep("linking.tasks.rank_articles", timedelta(seconds=1)),
+        "expire posts": sweep("ingestion.tasks.expire_posts", timedelta(hours=1)),
+        "score the day": {"task": "linking.tasks.score_the_day", "schedule": crontab(0, 0)},
+    },
+)
+app.set_default()
+app.autodiscover_tasks()

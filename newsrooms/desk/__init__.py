@@ -1,0 +1,1 @@
+"""The admin, for newsroom staff."""

@@ -1,0 +1,72 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from ingestion.models import Article, Keyword, StreamPhrase
+from linking.bags import bag_posts
+from newsrooms.desk.admin.base import DeletableAdmin, ReadOnlyAdmin, link_to, outside_link
+from newsrooms.desk.latest import with_top_pairs
+
+PAIRS_SHOWN = 10
+POSTS_SHOWN = 8
+
+
+@admin.register(Article)
+class ArticleAdmin(DeletableAdmin):
+    list_display = ["headline", "hashtags", "outlet", "published_at"]
+    list_filter = ["outlet", "published_at"]
+    search_fields = ["headline", "summary", "url"]
+    fields = ["address", "outlet", "section", "published_at", "keywords", "phrases", "page"]
+    change_form_outer_before_template = "desk/article.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Article]:
+        return with_top_pairs(super().get_queryset(request))
+
+    def page_context(self, row: Article) -> dict[str, Any]:
+        return {
+            "pairs": row.pairs.select_related("hashtag")[:PAIRS_SHOWN],
+            "posts": bag_posts(row, timezone.now())[:POSTS_SHOWN],
+        }
+
+    def hashtags(self, article: Article) -> str:
+        return render_to_string("desk/top_tags.html", {"article": article})
+
+    def address(self, article: Article) -> str:
+        return outside_link(article.url)
+
+    def keywords(self, article: Article) -> str:
+        return ", ".join(keyword.text for keyword in article.keywords.all())
+
+    def phrases(self, article: Article) -> str:
+        return ", ".join(article.phrases())
+
+    @admin.display(description="Body")
+    def page(self, article: Article) -> str:
+        if article.page_error and not article.body:
+            return f"{article.page_error} The headline and summary were used without it."
+        return article.body or ("Not fetched yet." if article.fetch_page_at else "Not fetched.")
+
+
+class ArticlePartAdmin(ReadOnlyAdmin):
+    list_display_links = None
+    list_select_related = ["article"]
+    search_fields = ["text"]
+
+    @admin.display(description="Article")
+    def article_link(self, row: Keyword | StreamPhrase) -> str:
+        return link_to(row.article)
+
+
+@admin.register(Keyword)
+class KeywordAdmin(ArticlePartAdmin):
+    list_display = ["text", "is_name", "position", "article_link"]
+    list_filter = ["is_name"]
+
+
+@admin.register(StreamPhrase)
+class StreamPhraseAdmin(ArticlePartAdmin):
+    list_display = ["position", "text", "article_link"]

@@ -1,0 +1,71 @@
+"""The admin's name, colours and menu. Settings import this, so it imports no models."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.templatetags.static import static
+from django.urls import reverse_lazy
+
+BLUES = {
+    "50": "#eff6ff", "100": "#dbeafe", "200": "#bfdbfe", "300": "#93c5fd", "400": "#60a5fa",
+    "500": "#3b82f6", "600": "#2563eb", "700": "#1d4ed8", "800": "#1e40af", "900": "#1e3a8a",
+    "950": "#172554",
+}  # fmt: skip
+
+
+def _page(title: str, icon: str, app: str, model: str) -> dict[str, Any]:
+    return {
+        "title": title,
+        "icon": icon,
+        "link": reverse_lazy(f"admin:{app}_{model}_changelist"),
+        "permission": lambda request: request.user.has_perm(f"{app}.view_{model}"),
+    }
+
+
+def _label(request: HttpRequest) -> list[str] | None:
+    return [settings.NEWSROOM_LABEL, "warning"] if settings.NEWSROOM_LABEL else None
+
+
+UNFOLD = {
+    "SITE_TITLE": "In The Know",
+    "SITE_HEADER": "In The Know",
+    "SITE_SYMBOL": "tag",
+    "SITE_URL": None,
+    "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("desk/icon.svg")}],
+    "STYLES": [lambda request: static("desk/desk.css")],
+    "COLORS": {"primary": BLUES},
+    "ENVIRONMENT": _label,
+    "DASHBOARD_CALLBACK": "newsrooms.desk.latest.add_latest",
+    "SIDEBAR": {
+        "navigation": [
+            {
+                "items": [
+                    {"title": "Latest", "icon": "bolt", "link": reverse_lazy("admin:index")},
+                    _page("Articles", "newspaper", "ingestion", "article"),
+                    _page("Hashtags", "tag", "ingestion", "hashtag"),
+                    _page("Posts", "forum", "ingestion", "post"),
+                ],
+            },
+            {
+                "title": "Set-up",
+                "items": [
+                    _page("Feeds", "rss_feed", "ingestion", "feed"),
+                    _page("Outlets", "apartment", "ingestion", "outlet"),
+                    _page("Sources", "sensors", "ingestion", "source"),
+                    _page("API tokens", "key", "api", "token"),
+                    _page("Users", "person", "auth", "user"),
+                    _page("Groups", "group", "auth", "group"),
+                ],
+            },
+            {
+                "title": "Workings",
+                "items": [
+                    _page("Keywords", "match_word", "ingestion", "keyword"),
+                    _page("Stream phrases", "filter_alt", "ingestion", "streamphrase"),
+                    _page("Pairs", "link", "linking", "pair"),
+                ],
+            },
+        ],
+    },
+}

@@ -1,0 +1,1 @@
+"""A short, fictional news day."""

@@ -1,0 +1,101 @@
+"""Settings. They only read the environment; the entry point fills in what is missing from it."""
+
+import os
+
+import dj_database_url
+import django_stubs_ext
+
+from newsrooms.desk.theme import UNFOLD  # noqa: F401
+
+django_stubs_ext.monkeypatch()  # lets Django's generic classes take type parameters
+
+TIME_ZONE = os.environ.get("INTHEKNOW_TIME_ZONE") or "UTC"
+NEWSROOM_LABEL = os.environ.get("INTHEKNOW_LABEL", "")
+
+DEBUG = False
+SECRET_KEY = os.environ.get("INTHEKNOW_SECRET_KEY", "")  # Django refuses to use an empty one
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+DATABASE_URL = os.environ.get("DATABASE_URL") or "postgresql:///intheknow"
+DATABASES = {
+    "default": dj_database_url.parse(DATABASE_URL, conn_max_age=600, conn_health_checks=True)
+}
+# Compiling a query takes Postgres longer than any of ours takes to run.
+DATABASES["default"]["OPTIONS"] = {
+    "options": "-c jit=off",
+    **(DATABASES["default"].get("OPTIONS") or {}),
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "newsrooms",
+    "newsrooms.desk",
+    "newsrooms.api",
+    "labeling",
+    "linking",
+    "ingestion",
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "newsrooms.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_REDIRECT_URL = "admin:index"
+# A new API token is shown in a message, which therefore must not travel in a cookie.
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+LANGUAGE_CODE = "en-gb"
+STATIC_URL = "static/"
+WHITENOISE_USE_FINDERS = True  # serves files where they are installed, so no collectstatic
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["newsrooms.api.authentication.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["newsrooms.api.authentication.HasToken"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "newsrooms.api.pagination.InQueryOrder",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        "trafilatura": {"level": "CRITICAL"},  # a page's failure is recorded on its article
+        "tweepy": {"level": "WARNING"},  # its debug log has the bearer token
+    },
+}
