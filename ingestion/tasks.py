@@ -15,9 +15,6 @@ from ingestion.posts.expiry import delete_expired_posts
 
 log = logging.getLogger(__name__)
 
-# For tasks that mostly wait, which must not hold up ranking.
-SLOW_QUEUE = "slow"
-
 
 def nudge(task: Task) -> None:
     """Run a sweep as soon as this transaction commits, rather than at its next turn."""
@@ -31,12 +28,12 @@ def nudge(task: Task) -> None:
     transaction.on_commit(send)
 
 
-@shared_task(queue=SLOW_QUEUE)
+@shared_task
 def poll_feeds() -> None:
     poll_due_feeds(timezone.now(), on_news=lambda: nudge(extract_keywords))
 
 
-@shared_task(queue=SLOW_QUEUE)
+@shared_task
 def fetch_pages() -> None:
     # One sweep at a time keeps the load on newsrooms' sites low.
     with lock_if_free("pages") as mine:
@@ -55,6 +52,6 @@ def refresh_phrases() -> None:
     phrases.refresh_phrases(timezone.now())
 
 
-@shared_task(queue=SLOW_QUEUE)
+@shared_task
 def expire_posts() -> None:
     sweep(delete_expired_posts, seconds=300)

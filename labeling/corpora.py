@@ -15,6 +15,7 @@ from linking.archive import loaded_archive
 from linking.rankers import Method
 from linking.ranking import DescribedTag, describe
 
+COLUMNS = ("url", "tag", "grade")
 GRADES = {"0": 0, "1": 1, "2": 2}  # irrelevant, general, specific
 
 
@@ -54,10 +55,11 @@ def read_judgments(path: Path) -> dict[str, dict[str, int]]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             rows = csv.DictReader(file, delimiter="\t")
+            rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or []]
             for row in rows:
-                url, tag, grade = (
-                    (row.get(name) or "").strip() for name in ("url", "tag", "grade")
-                )
+                url, tag, grade = ((row.get(name) or "").strip() for name in COLUMNS)
+                if not any(row.values()):
+                    continue
                 if not (is_web_url(url) and tag and grade in GRADES):
                     raise CorpusError(
                         f"{path}, line {rows.line_num}: expected tab-separated columns named "

@@ -13,7 +13,7 @@ PREFIX = "intheknow_scratch_"
 ABANDONED = """
     SELECT datname FROM pg_database
     WHERE datname ~ %s AND pg_has_role(datdba, 'USAGE')
-    AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = datname)
+    AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = pg_database.datname)
 """
 
 

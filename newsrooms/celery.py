@@ -24,6 +24,11 @@ app.conf.update(
     task_ignore_result=True,
     task_default_queue="quick",
     task_queues={name: {"routing_key": name} for name in ("quick", "slow")},
+    # These mostly wait, and must not hold up ranking.
+    task_routes={
+        f"ingestion.tasks.{task}": {"queue": "slow"}
+        for task in ("poll_feeds", "fetch_pages", "expire_posts")
+    },
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
     worker_enable_remote_control=False,

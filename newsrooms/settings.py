@@ -77,6 +77,7 @@ LOGIN_REDIRECT_URL = "admin:index"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 LANGUAGE_CODE = "en-gb"
+FORMAT_MODULE_PATH = "newsrooms.formats"
 STATIC_URL = "static/"
 WHITENOISE_USE_FINDERS = True  # serves files where they are installed, so no collectstatic
 

@@ -1,6 +1,7 @@
 """The step that fetches articles' pages for their bodies. Ranking never waits for it."""
 
 from datetime import datetime
+from urllib.parse import urlsplit
 
 from ingestion.articles.incoming import LONGEST_BODY
 from ingestion.base.http import FetchError, Reply, Request, fetch_each
@@ -16,7 +17,7 @@ PAGE_SECONDS = 15
 
 def fetch_due_pages(now: datetime) -> int:
     """Fetch one batch, newest first. Returns how many were taken."""
-    leases = claim(Article.objects.select_related("feed"), "fetch_page_at", now, BATCH)
+    leases = claim(Article.objects.prefetch_related("outlet__feeds"), "fetch_page_at", now, BATCH)
     requests = ((lease, _request(lease.row)) for lease in leases)
     for lease, outcome in fetch_each(requests, AT_ONCE):
         with lease.isolated() as article:
@@ -34,8 +35,10 @@ def fetch_all_due_pages(now: datetime) -> None:
 
 
 def _request(article: Article) -> Request:
-    trusted_host = article.feed.trusted_host if article.feed else None
-    return Request(article.url, trusted_host, seconds=PAGE_SECONDS)
+    # A page may be on a private network only where an administrator put a feed of its outlet.
+    trusted = {feed.trusted_host for feed in article.outlet.feeds.all()}
+    host = urlsplit(article.url).hostname
+    return Request(article.url, host if host in trusted else None, seconds=PAGE_SECONDS)
 
 
 def _body(outcome: Reply | FetchError) -> str:

@@ -4,7 +4,6 @@ from django.db import models
 from django.db.models import Q
 
 from ingestion.sources import NETWORK_NAMES
-from ingestion.text.plain import shorten
 
 
 class Post(models.Model):
@@ -34,7 +33,8 @@ class Post(models.Model):
         ]
 
     def __str__(self) -> str:
-        return shorten(self.text, 80)
+        # Not its text: this goes into the admin's log, which outlives a deleted post.
+        return f"{self.get_network_display()} post {self.external_id}"
 
     @property
     def author(self) -> str:
@@ -44,9 +44,6 @@ class Post(models.Model):
 class Hashtag(models.Model):
     name = models.TextField(unique=True, help_text="Lower case, without the #.")
     spelling = models.TextField(help_text="As people write it.")
-
-    class Meta:
-        ordering = ["name"]
 
     def __str__(self) -> str:
         return f"#{self.spelling}"

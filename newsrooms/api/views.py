@@ -41,7 +41,9 @@ class HashtagList(ListAPIView[Hashtag]):
     """The tags that have been paired with an article."""
 
     serializer_class = serializers.HashtagSerializer
-    queryset = Hashtag.objects.filter(Exists(Pair.objects.filter(hashtag=OuterRef("pk"))))
+    queryset = Hashtag.objects.filter(Exists(Pair.objects.filter(hashtag=OuterRef("pk")))).order_by(
+        "name"
+    )
 
 
 class HashtagArticles(ListAPIView[Pair]):

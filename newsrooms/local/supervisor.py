@@ -15,6 +15,8 @@ LEAST_SECONDS_BETWEEN_STARTS = 3
 
 # Children import from where we did, and never from the folder that the user happens to be in.
 IMPORT_ROOT = Path(newsrooms.__file__).parent.parent
+# `up` gives its own advice about root; Celery's names an option that `up` does not have.
+PYTHON = [sys.executable, "-W", "ignore:You're running the worker with superuser"]
 
 
 def _commands(home: Home, listener: int) -> dict[str, list[str]]:
@@ -60,5 +62,5 @@ class Supervisor:
     def _start(self, process: Process, listener: socket.socket) -> None:
         command = _commands(self.home, listener.fileno())[process.name]
         shared = [listener.fileno()] if process.name == "web" else []
-        process.start([sys.executable, "-m", *command], shared, cwd=IMPORT_ROOT)
+        process.start([*PYTHON, "-m", *command], shared, cwd=IMPORT_ROOT)
         self.started_at[process.name] = time.monotonic()

@@ -7,6 +7,7 @@ import secrets
 import signal
 import socket
 import sys
+import textwrap
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -37,6 +38,8 @@ def main(arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     if not 0 <= options.port <= 65535:
         parser.error("--port must be between 0 and 65535")
+    # A script's background job starts with SIGINT ignored, and scripts stop this by sending it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         _up(_demo_home() if options.demo else Home.default(), options.port, options.demo)
     except KeyboardInterrupt:
@@ -80,7 +83,10 @@ def _up(home: Home, port: int, demo: bool) -> None:
         if not wait_until(lambda: _is_healthy(address), READY_SECONDS):
             raise StartError("The web server did not become ready. Its messages are above.")
         lines = [f"Address:   {address}", *_login(), f"Data:      {home.path}", *notes]
-        print("\nIn The Know is running. Ctrl-C stops it.\n", *lines, "", sep="\n  ", flush=True)
+        if os.geteuid() == 0:
+            lines += ["", "It is running as root. A normal user is safer."]
+        details = textwrap.indent("\n".join(lines), "  ")
+        print(f"\nIn The Know is running. Ctrl-C stops it.\n\n{details}\n", flush=True)
         connection.close()
         _watch(services, supervisor, listener)
 

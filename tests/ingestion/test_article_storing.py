@@ -1,0 +1,61 @@
+import pytest
+
+from ingestion.articles.incoming import IncomingArticle
+from ingestion.articles.storing import store_articles
+from ingestion.models import Article, Feed
+from tests.factories import HOUR, NOW
+
+
+def item(path, headline="Ferry strike", **fields):
+    return IncomingArticle(f"https://lantern.example{path}", headline, **fields)
+
+
+def store(feed, *items):
+    return store_articles(items, NOW, feed=feed, fetch_pages=False)
+
+
+def test_a_new_headline_and_slug_under_one_guid_is_one_article(feed):
+    store(feed, item("/old", guid="1"))
+    assert store(feed, item("/new", "Ferry strike ends", guid="1")).updated == 1
+    article = Article.objects.get()
+    assert (article.headline, article.url) == ("Ferry strike ends", "https://lantern.example/new")
+    for path in ("/old", "/new"):
+        assert Article.objects.at_url(f"https://lantern.example{path}").get() == article
+
+
+def test_items_that_share_a_guid_are_separate_articles(feed):
+    for _ in range(2):
+        store(feed, *(item(f"/{number}", guid="same") for number in range(10)))
+    assert Article.objects.count() == 10
+
+
+def test_a_second_feed_neither_doubles_nor_rewrites_an_article(feed):
+    other = Feed.objects.create(outlet=feed.outlet, url=f"{feed.url}?politics")
+    store(feed, item("/ferry", guid="1"))
+    store(other, item("/ferry/?utm_source=politics", "Worded otherwise", guid="2"))
+    assert Article.objects.get().headline == "Ferry strike"
+
+
+def test_feeds_may_use_the_same_guids(feed):
+    other = Feed.objects.create(outlet=feed.outlet, url=f"{feed.url}?politics")
+    store(feed, item("/a", guid="1"))
+    store(other, item("/b", guid="1"))
+    assert Article.objects.count() == 2
+
+
+def test_one_address_twice_in_a_batch_is_one_article(feed):
+    assert store(feed, item("/ferry"), item("/ferry#comments")).new == 1
+
+
+@pytest.mark.parametrize("published_at", [None, NOW + 3 * HOUR])
+def test_a_missing_or_future_date_becomes_the_time_first_seen(feed, published_at):
+    store(feed, item("/ferry", published_at=published_at))
+    assert Article.objects.get().published_at == NOW
+
+
+def test_a_feed_takes_over_an_imported_article_and_keeps_what_it_lacks(feed):
+    store(None, item("/ferry", summary="Crews stop work."))
+    store(feed, item("/ferry", "Ferry strike ends"))
+    article = Article.objects.get()
+    assert (article.feed, article.headline) == (feed, "Ferry strike ends")
+    assert article.summary == "Crews stop work."

@@ -1,0 +1,109 @@
+from itertools import pairwise
+
+import pytest
+from django.core.management import call_command
+
+from ingestion.models import Article
+from ingestion.posts.expiry import delete_expired_posts
+from linking.clusters import clusters
+from linking.models import Pair
+from linking.scoring import score_the_day
+from tests.factories import (
+    DAY,
+    FERRY_TALK,
+    HOUR,
+    MINUTE,
+    NOW,
+    article_line,
+    make_article,
+    make_posts,
+    rank_due,
+    tags_of,
+    write_lines,
+    x_post,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+def test_an_article_is_ranked_at_once_then_less_and_less_often_until_it_settles():
+    article = make_article()
+    times = []
+    while article.rank_at:
+        times.append(article.rank_at)
+        rank_due(article.rank_at)
+        article.refresh_from_db()
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    assert (times[0], times[-1]) == (NOW, NOW + DAY)
+    assert gaps[0] < MINUTE < max(gaps) == 30 * MINUTE
+    assert article.ranking.is_settled
+
+
+def test_later_posts_change_the_pairs():
+    article = make_article()
+    rank_due()
+    assert tags_of(article) == []
+    make_posts(*FERRY_TALK, at=NOW + MINUTE)
+    rank_due(NOW + HOUR)
+    assert tags_of(article) == ["ferrystrike", "baking"]
+
+
+def test_every_tag_in_the_bag_is_a_pair_until_the_best_ten_are_kept():
+    make_posts(*FERRY_TALK, *(f"Ferry strike #other{number}" for number in range(12)))
+    article = make_article()
+    rank_due()
+    live = tags_of(article)
+    rank_due(NOW + DAY)
+    assert len(live) == 14
+    assert tags_of(article) == live[:10]
+
+
+def test_an_article_is_not_ranked_before_it_has_keywords():
+    make_posts(*FERRY_TALK)
+    make_article()
+    Article.objects.update(extract_keywords_at=NOW)
+    rank_due()
+    assert not Pair.objects.exists()
+
+
+def test_daily_scoring_takes_in_posts_that_came_late():
+    yesterday, last_week = make_article(at=NOW - 1.5 * DAY), make_article(at=NOW - 7 * DAY)
+    rank_due()
+    for article in (yesterday, last_week):
+        make_posts(*FERRY_TALK, at=article.published_at)
+    assert score_the_day(NOW) == 1
+    rank_due()
+    assert (tags_of(yesterday), tags_of(last_week)) == (["ferrystrike", "baking"], [])
+
+
+def test_an_edit_after_its_posts_have_expired_does_not_wipe_an_articles_tags():
+    make_posts(*FERRY_TALK)
+    article = make_article()
+    rank_due(NOW + DAY)
+    later = NOW + 30 * DAY
+    assert delete_expired_posts(later)
+    Article.objects.update(rank_at=later)
+    rank_due(later)
+    assert tags_of(article) == ["ferrystrike", "baking"]
+
+
+def test_articles_that_share_a_tag_form_a_story_though_they_share_no_word():
+    make_posts(*FERRY_TALK, *["Commuters stranded all morning #FerryStrike"] * 3)
+    make_posts("Commuters stranded, so I knit socks, scarves and mittens #knitting")
+    make_posts(*["Whale in the estuary #whale"] * 3)
+    first = make_article()
+    second = make_article("Commuters stranded", ["commuters", "stranded"])
+    make_article("Whale in the estuary", ["whale", "estuary"])
+    rank_due()
+    (story,) = clusters()
+    assert (story.name, story.size) == ("ferrystrike", 2)
+    assert {pair.article for pair in story.members} == {first, second}
+    assert story.members[0].score > story.members[1].score
+
+
+def test_imports_are_ranked_without_a_worker(tmp_path, capsys):
+    call_command("import_articles", write_lines(tmp_path / "a.jsonl", [article_line()]))
+    call_command("import_posts", write_lines(tmp_path / "p.jsonl", map(x_post, FERRY_TALK)))
+    call_command("rank_articles")
+    assert tags_of(Article.objects.get())[0] == "ferrystrike"
+    assert "Ranked 1 articles." in capsys.readouterr().out

@@ -1,0 +1,150 @@
+import re
+
+import pytest
+from django.contrib import admin
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group, Permission
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from ingestion.articles.phrases import refresh_phrases
+from ingestion.models import Article, Feed, Post, Source
+from newsrooms.api.models import Token
+from tests.factories import FERRY_TALK, HEADLINE, NOW, make_article, make_posts, rank_due
+
+pytestmark = pytest.mark.django_db
+
+HOSTILE = "<script>alert(1)</script>"
+SECRET = "very-secret-token"
+MODELS = list(admin.site._registry)
+
+
+def url(model, view, *args):
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{view}", args=args)
+
+
+@pytest.fixture
+def source(x):
+    return Source.objects.create(network="x", url=x.url, token=SECRET, last_error=HOSTILE)
+
+
+@pytest.fixture
+def newsroom(feed, source):
+    Feed.objects.update(title=HOSTILE, last_error=HOSTILE, failures=1)
+    make_posts(f"Ferry strike {HOSTILE} #FerryStrike", *FERRY_TALK)
+    make_article(f"{HEADLINE} {HOSTILE}", summary=HOSTILE, body=HOSTILE, section=HOSTILE)
+    rank_due()
+    refresh_phrases(NOW)
+    Token(name=HOSTILE).issue()
+    Group.objects.create(name="Desk")
+
+
+def staff_client(client, django_user_model, *permissions):
+    user = django_user_model.objects.create_user("staff", is_staff=True)
+    user.user_permissions.set(Permission.objects.filter(codename__in=permissions))
+    client.force_login(user)
+    return client
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_page_opens_for_staff_only_and_keeps_text_as_text(
+    admin_client, client, newsroom, model
+):
+    listing = url(model, "changelist")
+    for page in (listing, f"{listing}?q=ferry", url(model, "change", model.objects.first().pk)):
+        response = admin_client.get(page)
+        assert response.status_code == 200
+        assert HOSTILE not in response.text
+        assert SECRET not in response.text
+        assert client.get(page).status_code == 302
+
+
+@pytest.mark.parametrize("page", ["/admin/", *(url(model, "changelist") for model in MODELS)])
+def test_queries_do_not_grow_with_rows(admin_client, newsroom, page):
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            admin_client.get(page)
+        return len(captured)
+
+    few = queries()
+    for number in range(5):
+        make_posts(f"Ferry strike #other{number}")
+        make_article(keywords=["ferry", "strike", f"word{number}"])
+    rank_due()
+    refresh_phrases(NOW)
+    assert queries() == few
+
+
+def test_the_home_page_shows_ranked_hashtags_and_trouble(admin_client, newsroom):
+    page = admin_client.get("/", follow=True).text
+    assert re.search(r"desk-recommended[^>]*>#FerryStrike", page)
+    assert "1 feed is failing" in page
+    assert HOSTILE not in page
+
+
+def test_an_empty_newsroom_says_what_to_do(admin_client):
+    page = admin_client.get("/admin/").text
+    assert url(Feed, "add") in page
+    assert url(Source, "add") in page
+
+
+def test_the_home_page_shows_nothing_without_permission(client, django_user_model, newsroom):
+    page = staff_client(client, django_user_model).get("/admin/").text
+    assert "Ask an administrator" in page
+    assert "Ferry" not in page
+
+
+def test_a_feed_needs_only_its_address(admin_client, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks() as asks_for_a_poll:
+        admin_client.post(url(Feed, "add"), {"url": "https://www.lantern.example/rss"})
+    feed = Feed.objects.get()
+    assert (feed.outlet.name, feed.is_active) == ("lantern.example", True)
+    assert len(asks_for_a_poll) == 1
+
+
+def test_poll_now(admin_client, feed):
+    Feed.objects.update(poll_at=None)
+    admin_client.post(url(Feed, "changelist"), {"action": "poll_now", "_selected_action": feed.pk})
+    assert Feed.objects.get().poll_at
+
+
+def test_a_saved_token_is_kept_but_never_sent_to_a_new_address(admin_client, source):
+    page = url(Source, "change", source.pk)
+    form = {"network": "x", "url": source.url, "daily_post_limit": 5, "token": ""}
+    admin_client.post(page, form)
+    moved = admin_client.post(page, form | {"url": f"{source.url}/elsewhere"})
+    assert "bearer token" in str(moved.context["errors"])
+    saved = Source.objects.get()
+    assert (saved.token, saved.url, saved.daily_post_limit) == (SECRET, source.url, 5)
+
+
+def test_a_viewer_can_neither_see_nor_guess_a_token(client, django_user_model, source):
+    viewer = staff_client(client, django_user_model, "view_source")
+    page = viewer.get(url(Source, "change", source.pk))
+    assert page.status_code == 200
+    assert SECRET not in page.text
+    assert viewer.get(url(Source, "changelist"), {"token__startswith": "v"}).status_code == 400
+
+
+def test_a_new_api_token_is_shown_once(admin_client):
+    page = admin_client.post(url(Token, "add"), {"name": "CMS"}, follow=True).text
+    assert Token.find(re.search(r"itk_\w+", page)[0]).name == "CMS"
+    assert "itk_" not in admin_client.get(url(Token, "changelist")).text
+
+
+def test_an_article_can_be_deleted_with_its_pairs(admin_client, newsroom):
+    admin_client.post(url(Article, "delete", Article.objects.get().pk), {"post": "yes"})
+    assert not Article.objects.exists()
+
+
+def test_a_deleted_post_leaves_no_text_behind(admin_client, newsroom):
+    post = Post.objects.get(text__startswith="Sourdough")
+    admin_client.post(url(Post, "delete", post.pk), {"post": "yes"})
+    assert not Post.objects.filter(pk=post.pk).exists()
+    assert "Sourdough" not in LogEntry.objects.get().object_repr
+
+
+def test_posts_are_searched_by_hashtag(admin_client, newsroom):
+    found = admin_client.get(url(Post, "changelist"), {"q": "#Baking"}).context["cl"].result_list
+    assert [post.tags for post in found] == [["baking"], ["baking"]]

@@ -1,0 +1,139 @@
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from newsrooms.api.models import Token
+from newsrooms.api.pagination import InQueryOrder
+from tests.factories import FERRY_TALK, HEADLINE, make_article, make_posts, rank_due
+
+pytestmark = pytest.mark.django_db
+
+PATHS = [
+    "articles/",
+    "articles/{id}/",
+    "articles/{id}/hashtags/",
+    "hashtags/",
+    "hashtags/ferrystrike/articles/",
+    "clusters/",
+]
+
+
+@pytest.fixture
+def article():
+    make_posts(*FERRY_TALK, "Unpaired #elsewhere")
+    article = make_article()
+    make_article("Ferry strike goes on, say crews")
+    rank_due()
+    return article
+
+
+@pytest.fixture
+def get(client):
+    headers = {"Authorization": f"Token {Token(name='tests').issue()}"}
+    return lambda path, **query: client.get(f"/api/v1/{path}", query, headers=headers)
+
+
+def results(response):
+    assert response.status_code == 200
+    return response.json()["results"]
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_everything_needs_a_token(client, admin_client, get, article, path):
+    path = path.format(id=article.pk)
+    assert get(path).status_code == 200
+    assert client.get(f"/api/v1/{path}").status_code == 401
+    assert admin_client.get(f"/api/v1/{path}").status_code == 401
+    Token.objects.all().delete()
+    assert get(path).status_code == 401
+
+
+def test_create_token_prints_only_a_token_that_is_not_stored(client, capsys):
+    call_command("create_token", "CMS")
+    (secret,) = capsys.readouterr().out.splitlines()
+    response = client.get("/api/v1/articles/", headers={"Authorization": f"Token {secret}"})
+    assert response.status_code == 200
+    assert secret.removeprefix("itk_") not in str(Token.objects.values().get())
+
+
+def test_a_token_needs_a_name():
+    with pytest.raises(CommandError, match="name"):
+        call_command("create_token", " ")
+
+
+def test_an_articles_hashtags_come_best_first(get, article):
+    best, other = results(get(f"articles/{article.pk}/hashtags/"))
+    assert (best["tag"], best["spelling"], best["recommended"]) == (
+        "ferrystrike",
+        "FerryStrike",
+        True,
+    )
+    assert best["score"] > 0.5 > other["score"]
+    assert results(get(f"articles/{article.pk}/hashtags/", recommended="true")) == [best]
+
+
+@pytest.mark.parametrize("tag", ["ferrystrike", "FerryStrike", "%23FERRYSTRIKE"])
+def test_a_hashtags_articles_come_by_score(get, article, tag):
+    first, second = results(get(f"hashtags/{tag}/articles/"))
+    assert (first["id"], first["title"], first["url"]) == (article.pk, HEADLINE, article.url)
+    assert first["score"] > second["score"]
+
+
+def test_an_article_is_found_by_any_form_of_its_address(get, article):
+    shared = article.url.replace("https://", "http://www.") + "/?utm_source=x"
+    assert [found["id"] for found in results(get("articles/", url=shared))] == [article.pk]
+    assert results(get("articles/", url="https://lantern.example/other")) == []
+
+
+def test_hashtags_and_clusters(get, article):
+    assert [found["tag"] for found in results(get("hashtags/"))] == ["baking", "ferrystrike"]
+    (cluster,) = results(get("clusters/"))
+    assert (cluster["tag"], cluster["size"]) == ("ferrystrike", 2)
+    assert cluster["articles"] == results(get("hashtags/ferrystrike/articles/"))
+
+
+@pytest.mark.parametrize(
+    ("path", "query", "status"),
+    [
+        (f"articles/{10**30}/hashtags/", {}, 404),
+        ("hashtags/unknown/articles/", {}, 404),
+        ("hashtags/a%00b/articles/", {}, 404),
+        ("articles/", {"url": "not a url"}, 400),
+        ("articles/", {"url": ""}, 400),
+        ("articles/", {"cursor": "cD1ub25zZW5zZQ=="}, 404),
+        ("hashtags/ferrystrike/articles/", {"recommended": "perhaps"}, 400),
+    ],
+)
+def test_bad_requests_get_an_explanation(get, article, path, query, status):
+    response = get(path, **query)
+    assert response.status_code == status
+    assert response.json()
+
+
+@pytest.mark.parametrize("path", [path for path in PATHS if path != "articles/{id}/"])
+def test_pages_hold_every_row_once_even_among_ties(get, article, path, monkeypatch):
+    make_posts(*["Whale in the estuary #whale"] * 3)
+    for _ in range(3):
+        make_article()
+        make_article("Whale in the estuary", ["whale", "estuary"])
+    rank_due()
+    path = path.format(id=article.pk)
+    whole = results(get(path))
+    monkeypatch.setattr(InQueryOrder, "page_size", 1)
+    page = get(path).json()
+    rows = page["results"]
+    while page["next"]:
+        page = get(path, **dict(parse_qsl(urlsplit(page["next"]).query))).json()
+        rows += page["results"]
+    assert rows == whole
+    assert len(rows) > 1
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_queries_do_not_grow_with_rows(get, article, path, django_assert_max_num_queries):
+    for _ in range(10):
+        make_article()
+    rank_due()
+    with django_assert_max_num_queries(3):
+        get(path.format(id=article.pk))

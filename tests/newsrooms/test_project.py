@@ -1,0 +1,25 @@
+from datetime import timedelta
+
+import pytest
+from celery.schedules import crontab
+from django.core.management import call_command
+
+from newsrooms.celery import app
+
+
+@pytest.mark.django_db
+def test_the_migrations_match_the_models():
+    call_command("makemigrations", "--check", "--dry-run")
+
+
+def test_the_papers_schedule():
+    schedule = {entry["task"]: entry["schedule"] for entry in app.conf.beat_schedule.values()}
+    assert schedule["ingestion.tasks.refresh_phrases"] == timedelta(minutes=30)
+    assert schedule["linking.tasks.score_the_day"] == crontab(minute=0, hour=0)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("entry", app.conf.beat_schedule.values(), ids=app.conf.beat_schedule)
+def test_every_scheduled_task_exists_and_runs(entry):
+    app.loader.import_default_modules()
+    assert app.tasks[entry["task"]].apply().successful()

@@ -1,0 +1,59 @@
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+PROJECT = Path(__file__).parents[2]
+
+
+def test_first_commands_share_the_services_and_the_last_one_stops_them(newsroom):
+    with ThreadPoolExecutor() as pool:
+        tokens = set(pool.map(lambda name: newsroom.run("create_token", name).stdout, "abc"))
+    assert len(tokens) == 3
+    assert newsroom.running() == {}
+
+
+def test_help_starts_nothing(newsroom):
+    assert "up" in newsroom.run("help", "--commands").stdout.split()
+    assert "--articles" in newsroom.run("replay", "--help").stdout
+    assert not newsroom.home.exists()
+
+
+@pytest.mark.django_db
+def test_urls_replace_the_embedded_services(newsroom):
+    outside = {name: os.environ[name] for name in ("DATABASE_URL", "CELERY_BROKER_URL")}
+    refused = newsroom.run("create_token", "tests", check=False, **outside)
+    assert "Run `intheknow migrate`" in refused.stderr
+    newsroom.run("migrate", **outside)
+    assert newsroom.run("create_token", "tests", **outside).stdout.startswith("itk_")
+    assert not (newsroom.home / "postgres").exists()
+
+
+def test_an_unreachable_database_is_named(newsroom):
+    nowhere = f"postgresql:///intheknow?host={newsroom.folder}"
+    done = newsroom.run("create_token", "tests", check=False, DATABASE_URL=nowhere)
+    assert done.stderr.startswith("intheknow: The database failed")
+
+
+def test_a_wheel_holds_every_file_of_the_packages(tmp_path):
+    build = [
+        sys.executable,
+        "-m",
+        "hatchling",
+        "build",
+        "--target=wheel",
+        f"--directory={tmp_path}",
+    ]
+    subprocess.run(build, cwd=PROJECT, check=True, capture_output=True)
+    source = {
+        str(path.relative_to(PROJECT))
+        for package in ("ingestion", "linking", "labeling", "newsrooms")
+        for path in (PROJECT / package).rglob("*.*")
+        if "__pycache__" not in path.parts and not path.name.startswith(".")
+    }
+    (wheel,) = tmp_path.glob("*.whl")
+    assert "linking/weights/paper.json" in source <= set(ZipFile(wheel).namelist())
