@@ -8,6 +8,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from ingestion.articles import keywords, pages, phrases
+from ingestion.base.language_model import language_model
 from ingestion.base.locks import lock_if_free
 from ingestion.base.sweeps import sweep
 from ingestion.feeds.polling import poll_due_feeds
@@ -43,6 +44,7 @@ def fetch_pages() -> None:
 
 @shared_task
 def extract_keywords() -> None:
+    language_model()  # loaded by the first sweep, so that the first article does not wait for it
     if sweep(keywords.extract_due_keywords, seconds=1):
         refresh_phrases()
 

@@ -67,7 +67,7 @@ def _accept(
     if outcome.status != 200:
         raise FetchError(f"The site answered {outcome.status}.")
 
-    parsed = parse_feed(outcome.body, outcome.url, outcome.headers.get("Content-Type", ""))
+    parsed = parse_feed(outcome.body, outcome.url, now, outcome.headers.get("Content-Type", ""))
     stored = store_articles(parsed.articles, now, feed=feed, fetch_pages=True)
     if stored.new or stored.updated:
         on_news()

@@ -29,7 +29,7 @@ class ArticleLine(msgspec.Struct):
 
 
 def import_articles(path: Path, now: datetime, *, fetch_pages: bool = False) -> Report:
-    report = Report(path, "articles")
+    report = Report(path, "article")
     for batch in read_batches(report, _read, BATCH):
         stored = store_articles(batch, now, feed=None, fetch_pages=fetch_pages)
         report.new += stored.new

@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
@@ -24,10 +24,11 @@ class Report:
     """What came of importing one file."""
 
     path: Path
-    what: str
+    noun: str
     read: int = 0
     new: int = 0
     updated: int = 0
+    left_out: int = 0  # lines that were understood, but held nothing to keep
     bad_lines: int = 0
     problems: list[str] = field(default_factory=list)
     # Why reading stopped before the end of the file, if it did.
@@ -40,7 +41,7 @@ class Report:
 
 
 def read_batches(
-    report: Report, read: Callable[[dict[str, Any]], Iterable[Item]], size: int
+    report: Report, read: Callable[[dict[str, Any]], Sequence[Item]], size: int
 ) -> Iterator[list[Item]]:
     """What `read` makes of each line. Where it raises ValueError, the line goes in the report."""
     items = _read_items(report, read)
@@ -48,13 +49,16 @@ def read_batches(
         yield batch
 
 
-def _read_items(report: Report, read: Callable[[dict[str, Any]], Iterable[Item]]) -> Iterator[Item]:
+def _read_items(report: Report, read: Callable[[dict[str, Any]], Sequence[Item]]) -> Iterator[Item]:
     try:
         for number, line in _lines(report.path):
+            if not line.strip():
+                continue
             try:
-                for item in read(_decode(line)) if line.strip() else ():
-                    report.read += 1
-                    yield item
+                items = read(_decode(line))
+                report.read += len(items)
+                report.left_out += not items
+                yield from items
             except ValueError as error:
                 report.add_problem(number, str(error))
                 if not report.read and report.bad_lines >= MOST_BAD_LINES_AT_START:

@@ -20,7 +20,7 @@ FORMATS = [(is_mastodon_status, read_mastodon_status), (is_x_payload, read_x_pay
 
 def import_posts(path: Path, now: datetime) -> Report:
     """Store the file's posts, and have the articles of their days ranked again."""
-    report = Report(path, "posts")
+    report = Report(path, "post")
     times: list[datetime] = []
     try:
         for batch in read_batches(report, _read, BATCH):

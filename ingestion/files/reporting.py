@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.core.management.base import CommandError, OutputWrapper
 
 from ingestion.files.jsonlines import Report
+from ingestion.text.plain import counted
 
 
 def print_reports(reports: Iterable[Report], out: OutputWrapper, err: OutputWrapper) -> None:
@@ -14,23 +15,26 @@ def print_reports(reports: Iterable[Report], out: OutputWrapper, err: OutputWrap
         for problem in report.problems:
             err.write(f"{report.path}, {problem}")
         if unlisted := report.bad_lines - len(report.problems):
-            err.write(f"{report.path}: and {unlisted:,} more bad lines")
+            err.write(f"{report.path}: and {counted(unlisted, 'more bad line')}")
         if report.read:
             out.write(_summary(report))
         if report.cut_short:
-            kept = f" The {report.read:,} {report.what} before that were read." * bool(report.read)
+            kept = " What came before that was kept." if report.read else ""
             failures.append(f"Could not read {report.path}: {report.cut_short}.{kept}")
         elif not report.read:
-            failures.append(f"{report.path} has no usable {report.what}.")
+            failures.append(f"{report.path} has no usable {report.noun}s.")
     if failures:
         raise CommandError("\n".join(failures))
 
 
 def _summary(report: Report) -> str:
-    counts = {
-        "updated": report.updated,
-        "already stored": report.read - report.new - report.updated,
-        "bad lines skipped": report.bad_lines,
-    }
-    others = "".join(f", {count:,} {label}" for label, count in counts.items() if count)
-    return f"{report.path}: {report.new:,} new {report.what}{others}."
+    parts = [counted(report.new, f"new {report.noun}")]
+    if report.updated:
+        parts.append(f"{report.updated:,} updated")
+    if unchanged := report.read - report.new - report.updated:
+        parts.append(f"{unchanged:,} already stored")
+    if report.left_out:
+        parts.append(f"{counted(report.left_out, 'line')} left out as private, opted out or empty")
+    if report.bad_lines:
+        parts.append(f"{counted(report.bad_lines, 'bad line')} skipped")
+    return f"{report.path}: {', '.join(parts)}."

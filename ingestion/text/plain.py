@@ -28,6 +28,10 @@ def shorten(text: str, length: int) -> str:
     return text[: length + 1].rsplit(" ", 1)[0][:length]
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def html_to_text(markup: str) -> str:
     parser = _TextParser()
     parser.feed(markup)

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ingestion.feeds.parsing import NotAFeedError, parse_feed
+from tests.factories import NOW
 
 URL = "https://lantern.example/feeds/news.xml"
 
@@ -15,7 +16,7 @@ def test_titles_and_summaries_become_clean_text_and_links_absolute():
     item = """<item><title>&lt;b&gt;Fish&lt;/b&gt; &amp;amp; chips</title><link>/fish</link>
         <description><![CDATA[<p>One.</p><script>x()</script><p>Two.</p>]]></description>
         <category>Food</category><pubDate>Mon, 15 Jun 2026 13:00:00 BST</pubDate></item>"""
-    (article,) = parse_feed(rss(item), URL).articles
+    (article,) = parse_feed(rss(item), URL, NOW).articles
     assert (article.headline, article.summary) == ("Fish & chips", "One. Two.")
     assert (article.url, article.section) == ("https://lantern.example/fish", "Food")
     assert article.published_at == datetime(2026, 6, 15, 12, tzinfo=UTC)
@@ -25,7 +26,7 @@ def test_a_plain_atom_title_is_not_read_as_markup():
     atom = b"""<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>1</id>
         <title type="text">Why &lt;script&gt; matters</title><link href="https://l.example/1"/>
         <updated>2026-06-15T12:00:00Z</updated></entry></feed>"""
-    (article,) = parse_feed(atom, URL).articles
+    (article,) = parse_feed(atom, URL, NOW).articles
     assert article.headline == "Why <script> matters"
     assert article.published_at == datetime(2026, 6, 15, 12, tzinfo=UTC)
 
@@ -35,23 +36,42 @@ def test_items_that_cannot_be_articles_are_left_out():
         <item><title>Only a number</title><guid>4711</guid></item>
         <item><link>https://lantern.example/untitled</link></item>
         <item><title>Good</title><guid>https://lantern.example/good</guid></item>"""
-    assert [article.headline for article in parse_feed(rss(items), URL).articles] == ["Good"]
+    assert [article.headline for article in parse_feed(rss(items), URL, NOW).articles] == ["Good"]
+
+
+def test_an_untitled_item_is_named_by_its_text():
+    item = "<item><description>Short note.</description><link>/1</link></item>"
+    assert parse_feed(rss(item), URL, NOW).articles[0].headline == "Short note."
+
+
+@pytest.mark.parametrize(
+    ("date", "expected"),
+    [
+        ("Mon, 15 Jun 2026 10:00:00 IST", None),
+        ("Fri, 15 May 2026 10:00:00 IST", datetime(2026, 5, 15, 10, tzinfo=UTC)),
+        ("2026-05-15", datetime(2026, 5, 15, tzinfo=UTC)),
+        ("the other day", None),
+    ],
+)
+def test_a_date_with_an_unclear_zone_is_used_only_to_show_that_an_item_is_old(date, expected):
+    item = f"<item><title>T</title><link>/1</link><pubDate>{date}</pubDate></item>"
+    assert parse_feed(rss(item), URL, NOW).articles[0].published_at == expected
 
 
 def test_the_declared_encoding_is_used():
     content = rss("<item><title>Café</title><link>/1</link></item>").decode().encode("latin-1")
-    (article,) = parse_feed(content, URL, "application/rss+xml; charset=iso-8859-1").articles
+    (article,) = parse_feed(content, URL, NOW, "application/rss+xml; charset=iso-8859-1").articles
     assert article.headline == "Café"
 
 
 @pytest.mark.parametrize("content", [b"", b"<html><body>Welcome</body></html>", b"\x89PNG\0\0"])
 def test_other_things_are_not_feeds(content):
     with pytest.raises(NotAFeedError, match="not an RSS or Atom feed"):
-        parse_feed(content, URL)
+        parse_feed(content, URL, NOW)
 
 
 def test_content_is_never_taken_for_a_file_name(tmp_path):
     local = tmp_path / "local.xml"
     local.write_bytes(rss("<item><title>Local</title><link>/1</link></item>"))
     with pytest.raises(NotAFeedError):
-        parse_feed(bytes(local), URL)
+        parse_feed(bytes(local), URL, NOW)

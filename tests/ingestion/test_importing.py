@@ -64,7 +64,7 @@ def test_a_file_as_people_save_it_gives_the_same_post(tmp_path, capsys, name, co
     (tmp_path / name).write_bytes(content)
     call_command("import_posts", tmp_path / name)
     assert Post.objects.get().text == "Café strike"
-    assert capsys.readouterr().out.endswith(": 1 new posts.\n")
+    assert capsys.readouterr().out.endswith(": 1 new post.\n")
 
 
 def test_bad_lines_are_reported_by_number_and_good_ones_kept(tmp_path, capsys):
@@ -73,7 +73,7 @@ def test_bad_lines_are_reported_by_number_and_good_ones_kept(tmp_path, capsys):
     file.write_bytes(b"\n".join([b'{"id": "2", "te', GOOD, undated, b'{"what": 1}']))
     call_command("import_posts", file)
     out, err = capsys.readouterr()
-    assert "1 new posts, 3 bad lines skipped" in out
+    assert "1 new post, 3 bad lines skipped" in out
     for problem in ("line 1: not a JSON", "line 3: the post has no created_at", "line 4: neither"):
         assert problem in err
 
@@ -96,6 +96,12 @@ def test_a_file_with_nothing_usable_fails_with_the_cause(tmp_path, capsys, comma
     with pytest.raises(CommandError) as caught:
         call_command(command, tmp_path / "file")
     assert cause in f"{caught.value} {capsys.readouterr().err}"
+
+
+def test_what_is_not_ours_to_keep_is_counted(tmp_path, capsys):
+    private = {"uri": "1", "account": {}, "created_at": "", "content": "", "visibility": "direct"}
+    call_command("import_posts", write_lines(tmp_path / "p.jsonl", [x_post("Open"), private]))
+    assert "1 new post, 1 line left out" in capsys.readouterr().out
 
 
 def test_a_truncated_download_keeps_what_it_has_and_fails(tmp_path):

@@ -106,4 +106,4 @@ def test_imports_are_ranked_without_a_worker(tmp_path, capsys):
     call_command("import_posts", write_lines(tmp_path / "p.jsonl", map(x_post, FERRY_TALK)))
     call_command("rank_articles")
     assert tags_of(Article.objects.get())[0] == "ferrystrike"
-    assert "Ranked 1 articles." in capsys.readouterr().out
+    assert "Ranked 1 article." in capsys.readouterr().out

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from ingestion.articles.keywords import extract_all_due_keywords
 from ingestion.articles.phrases import refresh_phrases
+from ingestion.text.plain import counted
 from linking.models import Ranking
 from linking.rankers import shipped_ranker
 from linking.scoring import rank_all_due_articles
@@ -18,4 +19,5 @@ class Command(BaseCommand):
         extract_all_due_keywords(now)
         refresh_phrases(now)
         rank_all_due_articles(now, shipped_ranker())
-        self.stdout.write(f"Ranked {Ranking.objects.filter(ranked_at=now).count():,} articles.")
+        ranked = Ranking.objects.filter(ranked_at=now).count()
+        self.stdout.write(f"Ranked {counted(ranked, 'article')}.")

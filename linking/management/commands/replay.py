@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from ingestion.files.reporting import print_reports
 from ingestion.models import Article
+from ingestion.text.plain import counted
 from linking.archive import AFTERWARDS, loaded_archive
 from linking.rankers import DEFAULT_RANKER, METHODS, shipped_ranker
 from linking.runs import stored_run, write_run
@@ -38,9 +39,11 @@ class Command(BaseCommand):
             total = Article.objects.count()
             tagged = Article.objects.filter(pairs__recommended=True).distinct().count()
             failed = Article.objects.filter(ranking=None).count()
-        self.stdout.write(f"{out}: {total:,} articles, {tagged:,} with a recommended hashtag.")
+        self.stdout.write(
+            f"{out}: {counted(total, 'article')}, {tagged:,} with a recommended hashtag."
+        )
         if failed:
-            raise CommandError(f"{failed:,} articles could not be ranked; the causes are above.")
+            raise CommandError(f"{counted(failed, 'article')} could not be ranked; see above.")
 
     def _check_paths(self, inputs: list[Path], out: Path) -> None:
         """Before the long work, not after it."""

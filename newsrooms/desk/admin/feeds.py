@@ -4,7 +4,6 @@ from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
@@ -12,6 +11,7 @@ from unfold.decorators import display
 
 from ingestion.models import Feed, Outlet
 from ingestion.tasks import nudge, poll_feeds
+from ingestion.text.plain import counted
 
 
 @admin.register(Outlet)
@@ -51,7 +51,7 @@ class FeedAdmin(ModelAdmin):
     def poll_now(self, request: HttpRequest, feeds: QuerySet[Feed]) -> None:
         count = feeds.filter(is_active=True).update(poll_at=timezone.now())
         nudge(poll_feeds)
-        self.message_user(request, f"Polling {count} active feed{pluralize(count)}.")
+        self.message_user(request, f"Polling {counted(count, 'active feed')}.")
 
     @admin.display(description="Feed", ordering="url")
     def name(self, feed: Feed) -> str:
