@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
 
-from labeling.corpora import CorpusError, JudgedArticle
+from labeling.corpora import JudgedArticle
+from labeling.judgments import CorpusError
 from linking.classifier import Classifier
 from linking.rankers import Method, Ranker
 from linking.ranking import score

@@ -17,6 +17,7 @@ LONGEST_LINE = 10_000_000  # bytes; a page of 500 posts with all expansions is a
 MOST_PROBLEMS_LISTED = 20
 # A file of another kind is given up on here, rather than read to its end.
 MOST_BAD_LINES_AT_START = 1000
+ONE_A_LINE = "the file needs one whole object on each line, and nothing else"
 
 
 @dataclass
@@ -86,8 +87,8 @@ def _decode(line: bytes) -> dict[str, Any]:
         value = json.loads(line.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise ValueError("not UTF-8 text; save it as UTF-8, or name it .gz if gzipped") from None
-    except (ValueError, RecursionError):
-        value = None
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"not JSON ({getattr(error, 'msg', error)}); {ONE_A_LINE}") from None
     if not isinstance(value, dict):
-        raise ValueError("not a JSON object; the file needs one whole object on each line")
+        raise ValueError(f"a JSON {type(value).__name__}; {ONE_A_LINE}")
     return value

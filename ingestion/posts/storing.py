@@ -57,7 +57,7 @@ def store_posts(posts: Sequence[IncomingPost], now: datetime) -> int:
     spellings: dict[str, str] = {}
     for spelling, _ in spelling_counts.most_common():
         if name := names[spelling]:
-            spellings.setdefault(name, spelling.lstrip("#＃"))
+            spellings.setdefault(name, spelling.strip().lstrip("#＃"))
     rows = [_row(post, names) for post in posts]
 
     with transaction.atomic(), connection.cursor() as cursor:

@@ -25,6 +25,6 @@ def find_hashtags(text: str) -> list[str]:
 
 def tag_name(spelling: str) -> str:
     """The name that all spellings of a tag share, or "" for something that cannot be a tag."""
-    name = fold(spelling).removeprefix("#")
+    name = fold(spelling).strip().removeprefix("#").rstrip(".,;:!?")
     usable = len(name) <= LONGEST_TAG and LETTER.search(name) and not NEVER_IN_A_TAG.search(name)
     return name if usable else ""

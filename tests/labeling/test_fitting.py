@@ -3,8 +3,9 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from labeling.corpora import CorpusError, JudgedArticle, read_judgments
+from labeling.corpora import JudgedArticle
 from labeling.fitting import cross_validate
+from labeling.judgments import CorpusError, read_judgments
 from linking.classifier import Classifier
 from linking.rankers import METHODS, shipped_ranker
 from linking.ranking import DescribedTag
@@ -56,7 +57,7 @@ def test_cross_validation_keeps_an_articles_own_grades_from_it():
 
 def test_judgments_as_a_spreadsheet_saves_them(tmp_path):
     file = tmp_path / "judgments.tsv"
-    file.write_text("\ufeffURL\tTag \tGrade\r\nhttps://l.example/1\t#Ferry \t2\r\n\t\t\r\n")
+    file.write_text("\ufeffURL\tTag \tGrade\r\nhttps://l.example/1\t#Ferry \t2.0\r\n\t\t\r\n")
     assert read_judgments(file) == {"https://l.example/1": {"ferry": 2}}
 
 

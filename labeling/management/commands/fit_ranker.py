@@ -5,8 +5,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from ingestion.files.reporting import print_reports
-from labeling.corpora import CorpusError, describe_corpus
+from labeling.corpora import describe_corpus
 from labeling.fitting import cross_validate, fit
+from labeling.judgments import CorpusError
 from linking.rankers import DEFAULT_RANKER, METHODS
 from linking.runs import write_run
 
