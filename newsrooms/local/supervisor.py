@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from subprocess import DEVNULL
 
 import newsrooms
 from newsrooms.local.home import Home
@@ -62,5 +63,6 @@ class Supervisor:
     def _start(self, process: Process, listener: socket.socket) -> None:
         command = _commands(self.home, listener.fileno())[process.name]
         shared = [listener.fileno()] if process.name == "web" else []
-        process.start([*PYTHON, "-m", *command], shared, cwd=IMPORT_ROOT)
+        # They log to standard error; standard output has only Celery's chatter.
+        process.start([*PYTHON, "-m", *command], shared, cwd=IMPORT_ROOT, stdout=DEVNULL)
         self.started_at[process.name] = time.monotonic()
