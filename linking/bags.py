@@ -1,7 +1,8 @@
 """Gathering the paper's evidence: the article's bag of posts, and its tags in the whole stream.
 
 Every query is confined to the window, so nothing after `as_of` can reach a ranking, and is
-capped, so a thicker stream costs little more.
+capped, so a thicker stream costs little more. Ties are broken by the posts' own ids, so the
+order in which they were stored does not matter.
 """
 
 from collections import Counter, defaultdict
@@ -37,10 +38,14 @@ TAGS_IN_STREAM = """
             LIMIT %(most_counted)s
         ) AS counted
     ), ARRAY(
-        SELECT (SELECT array_to_string(terms, ' ') FROM ingestion_post WHERE id = post_id)
-        FROM ingestion_posttag
-        WHERE hashtag_id = tag.id AND created_at BETWEEN %(start)s AND %(end)s
-        ORDER BY created_at DESC, post_id DESC
+        SELECT array_to_string(post.terms, ' ')
+        FROM (
+            SELECT post_id FROM ingestion_posttag
+            WHERE hashtag_id = tag.id AND created_at BETWEEN %(start)s AND %(end)s
+            ORDER BY created_at DESC FETCH FIRST %(sample)s ROWS WITH TIES
+        ) AS newest
+        JOIN ingestion_post AS post ON post.id = newest.post_id
+        ORDER BY post.created_at DESC, post.external_id
         LIMIT %(sample)s
     )
     FROM ingestion_hashtag AS tag
@@ -52,7 +57,7 @@ BACKGROUND_SAMPLE = """
     FROM unnest(%(starts)s, %(ends)s) AS period (starts, ends), LATERAL (
         SELECT terms FROM ingestion_post
         WHERE created_at > period.starts AND created_at <= period.ends
-        ORDER BY created_at DESC
+        ORDER BY created_at DESC, external_id
         LIMIT %(sample)s
     ) AS post
 """
@@ -61,15 +66,16 @@ BACKGROUND_SAMPLE = """
 def gather_bag_evidence(article: Article, as_of: datetime) -> Evidence:
     """Every hashtag in the bag is a candidate."""
     window = _window(article, as_of)
-    bag = list(bag_posts(article, as_of).values_list("terms", "tags")[:LARGEST_BAG])
+    bag = list(bag_posts(article, as_of).values_list("terms", "tags", "stored_at")[:LARGEST_BAG])
     posts_by_tag: dict[str, list[PostTerms]] = defaultdict(list)
-    for post_terms, tags in bag:
+    for post_terms, tags, _ in bag:
         for tag in tags:
             posts_by_tag[tag].append(post_terms)
     commonest = sorted(posts_by_tag, key=lambda tag: (-len(posts_by_tag[tag]), tag))
     return Evidence(
         article_terms=article_terms(article),
         bag_size=len(bag),
+        first_stored_at=min((stored_at for *_, stored_at in bag), default=None),
         candidates=[
             Candidate(hashtag_id, tag, posts_by_tag[tag], count, [post.split() for post in sample])
             for hashtag_id, tag, count, sample in _in_stream(commonest[:MOST_CANDIDATES], window)

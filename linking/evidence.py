@@ -4,8 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 PostTerms = Sequence[str]
+
+# A filtered stream is full of the very words it was filtered for. On a day with one big story
+# they would weigh nothing, so no term is taken to be commoner than this.
+LARGEST_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -16,7 +21,8 @@ class Background:
     posts_with: Mapping[str, int]
 
     def idf(self, term: str) -> float:
-        return math.log((self.posts + 2) / (self.posts_with.get(term, 0) + 1))
+        share = (self.posts_with.get(term, 0) + 1) / (self.posts + 2)
+        return -math.log(min(share, LARGEST_SHARE))
 
 
 @dataclass(frozen=True)
@@ -32,5 +38,6 @@ class Candidate:
 class Evidence:
     article_terms: Counter[str]
     bag_size: int
+    first_stored_at: datetime | None  # of the bag's posts, which expire in that order
     candidates: Sequence[Candidate]
     background: Background

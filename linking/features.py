@@ -12,7 +12,7 @@ Profile = dict[str, float]
 
 def local_frequency(evidence: Evidence) -> list[float]:
     """Posts in the bag with the tag."""
-    return _min_max([len(candidate.in_bag) for candidate in evidence.candidates])
+    return _scaled([len(candidate.in_bag) for candidate in evidence.candidates])
 
 
 def local_cosine(evidence: Evidence) -> list[float]:
@@ -26,7 +26,7 @@ def local_cosine(evidence: Evidence) -> list[float]:
 
 def global_frequency(evidence: Evidence) -> list[float]:
     """Posts in the whole stream with the tag."""
-    return _min_max([candidate.posts_in_stream for candidate in evidence.candidates])
+    return _scaled([candidate.posts_in_stream for candidate in evidence.candidates])
 
 
 def global_cosine(evidence: Evidence) -> list[float]:
@@ -54,10 +54,10 @@ def compute_features(evidence: Evidence, names: Sequence[str]) -> list[dict[str,
     return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
 
 
-def _min_max(counts: Sequence[float]) -> list[float]:
-    least, most = min(counts, default=0), max(counts, default=0)
-    # With nothing to tell them apart, no candidate stands out.
-    return [(count - least) / (most - least) if most > least else 0.0 for count in counts]
+def _scaled(counts: Sequence[int]) -> list[float]:
+    """Min-max within the article. The minimum is one post, so a tag needs no rival to score."""
+    most = max(counts, default=1)
+    return [(count - 1) / (most - 1) if most > 1 else 0.0 for count in counts]
 
 
 def _profile_of_posts(posts: Iterable[PostTerms], background: Background) -> Profile:

@@ -13,6 +13,7 @@ class Ranking(models.Model):
     as_of = models.DateTimeField(help_text="No later post was taken into account.")
     ranked_at = models.DateTimeField()
     bag_size = models.PositiveIntegerField(help_text="Tagged posts that matched a phrase.")
+    whole_until = models.DateTimeField(null=True, help_text="When the bag's first post expires.")
 
     def __str__(self) -> str:
         return f"Ranking of article {self.article_id}"

@@ -29,13 +29,13 @@ class RankedTag(DescribedTag):
 @dataclass(frozen=True)
 class Ranked:
     tags: list[RankedTag]
-    bag_size: int
+    evidence: Evidence
 
 
 def rank(article: Article, as_of: datetime, ranker: Ranker) -> Ranked:
     """The article's hashtags, best first, from the posts made by `as_of`. Writes nothing."""
     evidence = ranker.method.gather(article, as_of)
-    return Ranked(score(describe(evidence, ranker.method), ranker), evidence.bag_size)
+    return Ranked(score(describe(evidence, ranker.method), ranker), evidence)
 
 
 def describe(evidence: Evidence, method: Method) -> list[DescribedTag]:

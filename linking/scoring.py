@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from ingestion.base.leases import claim
 from ingestion.base.sweeps import finish
 from ingestion.models import Article
-from ingestion.timing import CURRENT_FOR, LOOK_BACK, POST_RETENTION
+from ingestion.timing import CURRENT_FOR, POST_RETENTION
 from linking.models import Pair, Ranking
 from linking.rankers import Ranker
 from linking.ranking import Ranked, rank
@@ -16,8 +16,6 @@ BATCH = 5
 SHORTEST_GAP = timedelta(seconds=10)
 LONGEST_GAP = timedelta(minutes=30)
 PAIRS_KEPT_WHEN_SETTLED = 10
-# This long after a last ranking, the earliest of the posts behind it start to expire.
-EVIDENCE_WHOLE_FOR = POST_RETENTION - LOOK_BACK - CURRENT_FOR
 
 
 def rank_due_articles(now: datetime, ranker: Ranker) -> int:
@@ -58,16 +56,22 @@ def _with_keywords() -> QuerySet[Article]:
 def _is_decayed(article: Article, ranked: Ranked, now: datetime) -> bool:
     """Whether this would replace an old ranking with one made from what has not yet expired."""
     last: Ranking | None = getattr(article, "ranking", None)
-    if last is None or now - last.ranked_at <= EVIDENCE_WHOLE_FOR:
+    if last is None or last.whole_until is None or now <= last.whole_until:
         return False
-    return ranked.bag_size < last.bag_size
+    return ranked.evidence.bag_size < last.bag_size
 
 
 def _store(
     article: Article, ranked: Ranked, ranker: Ranker, as_of: datetime, now: datetime
 ) -> None:
+    first_stored_at = ranked.evidence.first_stored_at
     ranking = Ranking(
-        article=article, ranker=ranker.name, as_of=as_of, ranked_at=now, bag_size=ranked.bag_size
+        article=article,
+        ranker=ranker.name,
+        as_of=as_of,
+        ranked_at=now,
+        bag_size=ranked.evidence.bag_size,
+        whole_until=first_stored_at + POST_RETENTION if first_stored_at else None,
     )
     ranking.save()
     kept = ranked.tags[:PAIRS_KEPT_WHEN_SETTLED] if ranking.is_settled else ranked.tags

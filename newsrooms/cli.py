@@ -5,6 +5,7 @@ import signal
 import sys
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility
 from django.db import OperationalError
 
@@ -34,7 +35,7 @@ def main() -> None:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
     try:
         _run(sys.argv[1:] or ["help"])
-    except (DownloadError, StartError) as error:
+    except (DownloadError, ImproperlyConfigured, StartError) as error:
         sys.exit(f"intheknow: {error}")
     except OperationalError as error:
         sys.exit(f"intheknow: The database failed: {error}")

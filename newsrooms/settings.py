@@ -1,15 +1,21 @@
 """Settings. They only read the environment; the entry point fills in what is missing from it."""
 
 import os
+import zoneinfo
 
 import dj_database_url
 import django_stubs_ext
+from django.core.exceptions import ImproperlyConfigured
 
 from newsrooms.desk.theme import UNFOLD  # noqa: F401
 
 django_stubs_ext.monkeypatch()  # lets Django's generic classes take type parameters
 
 TIME_ZONE = os.environ.get("INTHEKNOW_TIME_ZONE") or "UTC"
+if TIME_ZONE not in zoneinfo.available_timezones():
+    raise ImproperlyConfigured(
+        f"INTHEKNOW_TIME_ZONE is {TIME_ZONE!r}, not a zone like Europe/Dublin."
+    )
 NEWSROOM_LABEL = os.environ.get("INTHEKNOW_LABEL", "")
 
 DEBUG = False
@@ -17,6 +23,8 @@ SECRET_KEY = os.environ.get("INTHEKNOW_SECRET_KEY", "")  # Django refuses to use
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
 DATABASE_URL = os.environ.get("DATABASE_URL") or "postgresql:///intheknow"
+if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
+    raise ImproperlyConfigured("DATABASE_URL must be like postgresql://user:password@host/name.")
 DATABASES = {
     "default": dj_database_url.parse(DATABASE_URL, conn_max_age=600, conn_health_checks=True)
 }

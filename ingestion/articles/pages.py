@@ -51,7 +51,10 @@ def _body(outcome: Reply | FetchError) -> str:
     content_type = outcome.headers.get("Content-Type", "text/html")
     if "html" not in content_type.lower():
         raise FetchError(f"The address is not a web page but {content_type[:80]}.")
-    text = trafilatura.extract(outcome.body, include_comments=False, fast=True)
+    try:
+        text = trafilatura.extract(outcome.body, include_comments=False, fast=True)
+    except Exception as error:  # or the page would be fetched again for ever
+        raise FetchError(f"The page could not be read: {error}") from error
     if not text:
         raise FetchError("No article text was found on the page.")
     return shorten(storable(text), LONGEST_BODY)

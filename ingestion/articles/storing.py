@@ -1,16 +1,15 @@
 """Storing articles once each, however often and under whatever address they arrive."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from hashlib import sha256
 
 from django.db import transaction
 
+from ingestion.articles.identity import Identities
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.base.locks import lock_for_transaction
-from ingestion.models import Article, ArticleAlias, Feed, Outlet
+from ingestion.models import Article, Feed, Outlet
 from ingestion.text.urls import site_name, url_key
 
 
@@ -26,15 +25,15 @@ def store_articles(
 ) -> Stored:
     """Add or update articles, and mark the steps that they now need as due."""
     lock_for_transaction("articles")  # two feeds may bring the same address at the same moment
-    keys = _alias_keys(items, feed)
-    aliases = ArticleAlias.objects.filter(key__in=[key for own in keys for key in own])
-    known = {a.key: a.article for a in aliases.select_related("article").defer("article__body")}
+    identities = Identities(items, feed)
     outlets: dict[str, Outlet] = {}
-    new_articles, new_aliases, seen = [], [], set()
+    new_articles, seen = [], set()
     stored = Stored()
 
-    for item, own_keys in zip(items, keys, strict=True):
-        article = next((known[key] for key in own_keys if key in known), None)
+    for item in items:
+        if feed and identities.was_deleted(item):
+            continue
+        article = identities.find(item)
         if article is None:
             outlet = feed.outlet if feed else _outlet_of(item.url, outlets)
             article = _new_article(item, outlet, feed, now, fetch_pages)
@@ -42,25 +41,11 @@ def store_articles(
         elif article.pk and article.pk not in seen:
             seen.add(article.pk)
             stored.updated += _update(article, item, feed, now, fetch_pages)
-        for key in own_keys:
-            if key not in known:
-                known[key] = article
-                new_aliases.append(ArticleAlias(key=key, article=article))
+        identities.remember(item, article)
 
     stored.new = len(Article.objects.bulk_create(new_articles))
-    ArticleAlias.objects.bulk_create(new_aliases)
+    identities.save()
     return stored
-
-
-def _alias_keys(items: Sequence[IncomingArticle], feed: Feed | None) -> list[list[str]]:
-    """For each item its address, then its GUID unless the feed gives that to several items."""
-    guid_uses = Counter(item.guid for item in items)
-    keys = [[url_key(item.url)] for item in items]
-    for item, own_keys in zip(items, keys, strict=True):
-        if feed and item.guid and guid_uses[item.guid] == 1:
-            digest = sha256(item.guid.encode(errors="replace")).hexdigest()
-            own_keys.append(f"guid {feed.pk} {digest}")
-    return keys
 
 
 def _outlet_of(url: str, outlets: dict[str, Outlet]) -> Outlet:

@@ -48,8 +48,11 @@ def fetch(request: Request) -> Reply:
         return asyncio.run(asyncio.wait_for(_exchange(request), request.seconds))
     except TimeoutError:
         raise FetchError(f"No complete answer within {request.seconds:g} seconds.") from None
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
-        raise FetchError(f"Could not fetch it: {error or type(error).__name__}") from error
+    except FetchError:
+        raise
+    except Exception as error:  # a bad redirect surfaces as anything from any layer below httpx
+        cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+        raise FetchError(f"Could not fetch it: {str(cause) or type(cause).__name__}") from error
 
 
 def fetch_each(

@@ -2,6 +2,8 @@
 
 import calendar
 import io
+import re
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -9,11 +11,13 @@ from typing import Any
 from urllib.parse import urljoin
 
 import feedparser
+from feedparser.encodings import convert_to_utf8
 
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.text.dates import parse_instant
 from ingestion.text.plain import html_to_text, one_line, shorten
 
+CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,20})|([0-9]{5,20}));")
 UNTITLED_HEADLINE_LENGTH = 120
 OLD_IN_ANY_ZONE = timedelta(days=2)
 
@@ -30,13 +34,15 @@ class ParsedFeed:
 
 def parse_feed(content: bytes, url: str, now: datetime, content_type: str = "") -> ParsedFeed:
     """The feed's articles. An item with no web link or no text is not one."""
-    parsed = feedparser.parse(
-        io.BytesIO(content),  # given bytes, feedparser would open them as a file name
-        response_headers={"content-type": content_type},
-        # Only text is kept, so the time spent on tidying HTML would be wasted.
-        sanitize_html=False,
-        resolve_relative_uris=False,
-    )
+    try:
+        parsed = feedparser.parse(
+            io.BytesIO(_defused(content, content_type)),  # bytes would be opened as a file name
+            # Only text is kept, so the time spent on tidying HTML would be wasted.
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except Exception as error:  # feedparser means never to raise, but does on some broken XML
+        raise NotAFeedError(f"The feed could not be read: {error}") from error
     if not parsed.get("version"):
         raise NotAFeedError("This is not an RSS or Atom feed. Use the feed's own address.")
     articles = []
@@ -46,6 +52,20 @@ def parse_feed(content: bytes, url: str, now: datetime, content_type: str = "") 
     if parsed.entries and not articles:
         raise NotAFeedError("No item in this feed has both some text and a web link.")
     return ParsedFeed(shorten(_text(parsed.feed, "title"), 200), articles)
+
+
+def _defused(content: bytes, content_type: str) -> bytes:
+    """The feed in UTF-8, without what would make feedparser fail or fill the memory."""
+    utf8: bytes = convert_to_utf8({"content-type": content_type}, content, {})
+    # An entity that the feed declares itself can be expanded a million times.
+    utf8 = utf8.replace(b"<!ENTITY", b"<!IGNORED")
+    return CHARACTER_REFERENCE.sub(_if_a_character, utf8)
+
+
+def _if_a_character(reference: re.Match[bytes]) -> bytes:
+    # Some publishing systems write an emoji as the two halves of its UTF-16 form.
+    number = int(reference[1], 16) if reference[1] else int(reference[2])
+    return b"" if 0xD800 <= number <= 0xDFFF or number > sys.maxunicode else reference[0]
 
 
 def _article(entry: Any, feed_url: str, now: datetime) -> IncomingArticle:

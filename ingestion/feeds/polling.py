@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
 from ingestion.articles.storing import store_articles
 from ingestion.base.http import FetchError, Reply, Request, fetch_each
@@ -72,9 +73,11 @@ def _accept(
     if stored.new or stored.updated:
         on_news()
     still_moved = "" if feed.failures else feed.moved_to
+    # A login in the address belongs to that address, so such a feed is always asked for there.
+    has_moved = outcome.moved_permanently and not urlsplit(feed.url).username
     return {
         "title": parsed.title,
-        "moved_to": outcome.url if outcome.moved_permanently else still_moved,
+        "moved_to": outcome.url if has_moved else still_moved,
         "downloaded_at": now,
         "etag": storable(outcome.headers.get("ETag", "")),
         "last_modified": storable(outcome.headers.get("Last-Modified", "")),

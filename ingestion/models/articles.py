@@ -72,7 +72,8 @@ class ArticleAlias(models.Model):
     """One way to recognise an article: an address it has had, or its GUID in a feed."""
 
     key = models.TextField(unique=True)
-    article = models.ForeignKey(Article, models.CASCADE, related_name="aliases")
+    # Outlives a deleted article, so that its feed does not bring it back.
+    article = models.ForeignKey(Article, models.SET_NULL, null=True, related_name="aliases")
 
     class Meta:
         verbose_name_plural = "article aliases"

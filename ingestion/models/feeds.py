@@ -61,8 +61,7 @@ class Feed(models.Model):
     def trusted_host(self) -> str | None:
         return urlsplit(self.url).hostname
 
-    def start_afresh(self) -> None:
-        """Forget what earlier polls learned and come due now, as a new feed does."""
-        self.moved_to = self.etag = self.last_modified = self.last_error = ""
-        self.failures = 0
-        self.poll_at = timezone.now()
+    @property
+    def url_without_password(self) -> str:
+        password = urlsplit(self.url).password
+        return self.url.replace(f":{password}@", ":***@", 1) if password else self.url

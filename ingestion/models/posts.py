@@ -43,7 +43,7 @@ class Post(models.Model):
 
 class Hashtag(models.Model):
     name = models.TextField(unique=True, help_text="Lower case, without the #.")
-    spelling = models.TextField(help_text="As people write it.")
+    spelling = models.TextField(help_text="As people most often write it.")
 
     def __str__(self) -> str:
         return f"#{self.spelling}"
@@ -55,6 +55,7 @@ class PostTag(models.Model):
     pk = models.CompositePrimaryKey("post", "hashtag")
     post = models.ForeignKey(Post, models.CASCADE, related_name="tag_uses", db_index=False)
     hashtag = models.ForeignKey(Hashtag, models.PROTECT, related_name="uses", db_index=False)
+    spelling = models.TextField()
     created_at = models.DateTimeField()
 
     class Meta:

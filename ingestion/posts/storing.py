@@ -17,7 +17,7 @@ from ingestion.text.urls import LONGEST_URL, is_web_url
 LONGEST_TEXT = 25_000  # the most that X allows
 LONGEST_ID = 500
 
-# Rows are sorted in both statements so that two writers cannot deadlock.
+# Rows are sorted in both inserts so that two writers cannot deadlock.
 INSERT_HASHTAGS = """
     INSERT INTO ingestion_hashtag (name, spelling)
     SELECT key, value FROM json_each_text(%s)
@@ -26,25 +26,44 @@ INSERT_HASHTAGS = """
     ON CONFLICT DO NOTHING
 """
 INSERT_POSTS = """
-    WITH new_post AS (
+    WITH incoming AS (
+        SELECT * FROM jsonb_to_recordset(%s) AS incoming (
+            network text, external_id text, url text, author_id text, author_handle text,
+            text text, language text, repost_of text,
+            links text[], terms text[], tags text[], created_at timestamptz, spellings text[]
+        )
+    ), new_post AS (
         INSERT INTO ingestion_post (
             network, external_id, url, author_id, author_handle, text, language, repost_of,
             links, terms, tags, created_at, stored_at
         )
-        SELECT *, %s FROM jsonb_to_recordset(%s) AS incoming (
-            network text, external_id text, url text, author_id text, author_handle text,
-            text text, language text, repost_of text,
-            links text[], terms text[], tags text[], created_at timestamptz
-        )
+        SELECT
+            network, external_id, url, author_id, author_handle, text, language, repost_of,
+            links, terms, tags, created_at, %s
+        FROM incoming
         ORDER BY network, external_id
         ON CONFLICT DO NOTHING
-        RETURNING id, tags, created_at
+        RETURNING id, network, external_id
     ), new_use AS (
-        INSERT INTO ingestion_posttag (post_id, hashtag_id, created_at)
-        SELECT new_post.id, (SELECT id FROM ingestion_hashtag WHERE name = tag), created_at
-        FROM new_post, unnest(tags) AS tag
+        INSERT INTO ingestion_posttag (post_id, hashtag_id, spelling, created_at)
+        SELECT id, (SELECT id FROM ingestion_hashtag WHERE name = used.tag), spelling, created_at
+        FROM new_post JOIN incoming USING (network, external_id),
+            unnest(tags, spellings) AS used (tag, spelling)
     )
     SELECT count(*) FROM new_post
+"""
+# Where this batch disagrees with a tag's spelling, the tag's latest uses decide.
+RESPELL_HASHTAGS = """
+    UPDATE ingestion_hashtag AS tag SET spelling = coalesce((
+        SELECT mode() WITHIN GROUP (ORDER BY spelling) FROM (
+            SELECT spelling FROM ingestion_posttag
+            WHERE hashtag_id = tag.id ORDER BY created_at DESC LIMIT 100
+        ) AS latest
+    ), spelling)
+    WHERE id = ANY(ARRAY(
+        SELECT id FROM json_each_text(%s) JOIN ingestion_hashtag ON name = key AND spelling <> value
+        FOR NO KEY UPDATE OF ingestion_hashtag SKIP LOCKED
+    ))
 """
 
 
@@ -52,22 +71,31 @@ def store_posts(posts: Sequence[IncomingPost], now: datetime) -> int:
     """Store the posts and return how many of them were new."""
     if not posts:
         return 0
-    spelling_counts = Counter(spelling for post in posts for spelling in post.hashtags)
-    names = {spelling: tag_name(spelling) for spelling in spelling_counts}
-    spellings: dict[str, str] = {}
-    for spelling, _ in spelling_counts.most_common():
-        if name := names[spelling]:
-            spellings.setdefault(name, spelling.strip().lstrip("#＃"))
-    rows = [_row(post, names) for post in posts]
+    # Reversed, so that of two copies the first is kept, as it would be across batches.
+    rows = {(row["network"], row["external_id"]): row for row in map(_row, reversed(posts))}
+    uses = Counter(
+        use for row in rows.values() for use in zip(row["tags"], row["spellings"], strict=True)
+    )
+    commonest = _json(dict(use for use, _ in reversed(uses.most_common())))
 
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(INSERT_HASHTAGS, [msgspec.json.encode(spellings).decode()])
-        cursor.execute(INSERT_POSTS, [now, msgspec.json.encode(rows).decode()])
-        return int(cursor.fetchone()[0])
+        cursor.execute(INSERT_HASHTAGS, [commonest])
+        cursor.execute(INSERT_POSTS, [_json(list(rows.values())), now])
+        (new,) = cursor.fetchone()
+        cursor.execute(RESPELL_HASHTAGS, [commonest])
+    return int(new)
 
 
-def _row(post: IncomingPost, names: dict[str, str]) -> dict[str, Any]:
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _row(post: IncomingPost) -> dict[str, Any]:
     text = storable(post.text[:LONGEST_TEXT])
+    spellings: dict[str, str] = {}
+    for spelling in post.hashtags:
+        if name := tag_name(spelling):
+            spellings.setdefault(name, storable(spelling).strip().lstrip("#＃"))
     return {
         "network": post.network,
         "external_id": storable(post.external_id[:LONGEST_ID]),
@@ -79,6 +107,7 @@ def _row(post: IncomingPost, names: dict[str, str]) -> dict[str, Any]:
         "repost_of": storable(post.repost_of[:LONGEST_ID]),
         "links": [storable(link) for link in post.links if len(link) <= LONGEST_URL],
         "terms": terms(text),
-        "tags": sorted({name for spelling in post.hashtags if (name := names[spelling])}),
+        "tags": list(spellings),
+        "spellings": list(spellings.values()),
         "created_at": post.created_at,
     }

@@ -1,7 +1,8 @@
 """Turning what feeds and posts contain into plain text that Postgres accepts."""
 
 import re
-from html.parser import HTMLParser
+
+from lxml import etree
 
 # Control characters other than tab and line breaks, and halves of surrogate pairs.
 UNSTORABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
@@ -33,31 +34,29 @@ def counted(count: int, noun: str) -> str:
 
 
 def html_to_text(markup: str) -> str:
-    parser = _TextParser()
-    parser.feed(markup)
-    parser.close()
-    return one_line("".join(parser.pieces))
+    # The standard library's parser takes quadratic time on unclosed tags.
+    parser = etree.HTMLParser(target=_TextCollector())
+    parser.feed(f"<div>{storable(markup)}")
+    return one_line(str(parser.close()))
 
 
-class _TextParser(HTMLParser):
+class _TextCollector:
     def __init__(self) -> None:
-        super().__init__()
         self.pieces: list[str] = []
         self.hidden = False
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.handle_endtag(tag)
+    def start(self, tag: str, attributes: object) -> None:
+        self.end(tag)
         self.hidden = tag in HIDDEN_ELEMENTS
 
-    def handle_endtag(self, tag: str) -> None:
+    def end(self, tag: str) -> None:
         self.hidden = False
         if tag not in INLINE_ELEMENTS:
             self.pieces.append(" ")
 
-    def handle_data(self, data: str) -> None:
+    def data(self, text: str) -> None:
         if not self.hidden:
-            self.pieces.append(data)
+            self.pieces.append(text)
 
-    def parse_marked_section(self, i: int, report: int = 1) -> int:
-        # Older Pythons assert on a stray "<![", which browsers read as a comment.
-        return self.parse_bogus_comment(i)
+    def close(self) -> str:
+        return "".join(self.pieces)

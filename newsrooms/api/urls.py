@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from newsrooms.api import views
 
@@ -9,4 +9,5 @@ urlpatterns = [
     path("hashtags/", views.HashtagList.as_view()),
     path("hashtags/<str:tag>/articles/", views.HashtagArticles.as_view()),
     path("clusters/", views.ClusterList.as_view()),
+    re_path(r"^(.*/)?$", views.Unknown.as_view()),
 ]

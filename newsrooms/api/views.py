@@ -1,10 +1,12 @@
-from typing import Any
+from typing import Any, NoReturn
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import NotFound
 from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
 
 from ingestion.models import Article, Hashtag
 from ingestion.text.hashtags import tag_name
@@ -58,6 +60,11 @@ class HashtagArticles(ListAPIView[Pair]):
 class ClusterList(ListAPIView[Hashtag]):
     serializer_class = serializers.ClusterSerializer
     queryset = clusters()
+
+
+class Unknown(APIView):
+    def get(self, request: Request, *path: str) -> NoReturn:
+        raise NotFound("There is no such path. Start from articles/, hashtags/ or clusters/.")
 
 
 def _query(request: Request, kind: type[Serializer[None]]) -> dict[str, Any]:

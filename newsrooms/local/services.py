@@ -12,6 +12,7 @@ from pathlib import Path
 from newsrooms.local.home import Home
 from newsrooms.local.processes import try_lock
 from newsrooms.local.servers import Postgres, Server, Valkey, hand_to_servers, server_account
+from newsrooms.local.supervisor import Supervisor
 
 SERVER_KINDS = (Postgres, Valkey)
 
@@ -54,6 +55,7 @@ def embedded_services(home: Home) -> Iterator[Services]:
         finally:
             with home.my_turn():
                 if try_lock(users):
+                    Supervisor(home).stop()  # what a killed `up` left would fail without them
                     for server in everything:
                         server.stop()
                     shutil.rmtree(sockets, ignore_errors=True)

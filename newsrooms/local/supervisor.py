@@ -1,5 +1,6 @@
 """The product's own processes: starting them, restarting any that dies, and stopping them."""
 
+import os
 import socket
 import sys
 import time
@@ -8,6 +9,7 @@ from pathlib import Path
 from subprocess import DEVNULL
 
 import newsrooms
+from ingestion.base.folders import downloads_folder
 from newsrooms.local.home import Home
 from newsrooms.local.processes import Process
 
@@ -63,6 +65,11 @@ class Supervisor:
     def _start(self, process: Process, listener: socket.socket) -> None:
         command = _commands(self.home, listener.fileno())[process.name]
         shared = [listener.fileno()] if process.name == "web" else []
-        # They log to standard error; standard output has only Celery's chatter.
-        process.start([*PYTHON, "-m", *command], shared, cwd=IMPORT_ROOT, stdout=DEVNULL)
+        process.start(
+            [*PYTHON, "-m", *command],
+            shared,
+            cwd=IMPORT_ROOT,
+            env=os.environ | {"INTHEKNOW_DOWNLOADS": str(downloads_folder())},  # made absolute
+            stdout=DEVNULL,  # they log to standard error; this has only Celery's chatter
+        )
         self.started_at[process.name] = time.monotonic()

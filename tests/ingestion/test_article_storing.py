@@ -59,3 +59,35 @@ def test_a_feed_takes_over_an_imported_article_and_keeps_what_it_lacks(feed):
     article = Article.objects.get()
     assert (article.feed, article.headline) == (feed, "Ferry strike ends")
     assert article.summary == "Crews stop work."
+
+
+def headlines():
+    return sorted(Article.objects.values_list("headline", flat=True))
+
+
+def test_an_address_reused_for_a_later_story_is_a_new_article(feed):
+    monday = item("/live", "Live: ferry strike", guid="1", published_at=NOW - 48 * HOUR)
+    today = item("/live", "Live: flood vote", guid="2", published_at=NOW)
+    for items in ([monday], [today], [today, monday]):
+        store(feed, *items)
+    assert headlines() == ["Live: ferry strike", "Live: flood vote"]
+    assert Article.objects.at_url(today.url).get().published_at == NOW
+
+
+def test_guids_that_are_only_positions_overwrite_nothing(feed):
+    store(feed, item("/ferry", guid="1"))
+    store(feed, item("/whale", "Whale seen", guid="1"), item("/ferry", guid="2"))
+    assert headlines() == ["Ferry strike", "Whale seen"]
+
+
+def test_a_guid_reused_for_a_later_unrelated_story_overwrites_nothing(feed):
+    store(feed, item("/ferry", guid="latest", published_at=NOW - HOUR))
+    store(feed, item("/whale", "Whale seen", guid="latest", published_at=NOW))
+    assert headlines() == ["Ferry strike", "Whale seen"]
+
+
+def test_a_deleted_article_is_brought_back_by_an_import_but_not_by_its_feed(feed):
+    store(feed, item("/ferry", guid="1"))
+    Article.objects.all().delete()
+    assert store(feed, item("/ferry", guid="1")).new == 0
+    assert [store(None, item("/ferry")).new for _ in range(2)] == [1, 0]

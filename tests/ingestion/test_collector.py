@@ -105,7 +105,9 @@ def test_rules_follow_the_list_without_reconnecting_or_touching_others(x, source
     assert connections(x) == 1
 
 
-def test_a_refused_rule_is_shown_and_the_rest_still_work(x, source):
+@pytest.mark.parametrize("voids_batch", [False, True])
+def test_a_refused_rule_is_shown_and_the_rest_still_work(x, source, voids_batch):
+    x.refusal_voids_batch = voids_batch
     x.refused_words = {"flood"}
     listen_for("ferry strike", "flood barrier")
     with collector():

@@ -75,3 +75,20 @@ def test_content_is_never_taken_for_a_file_name(tmp_path):
     local.write_bytes(rss("<item><title>Local</title><link>/1</link></item>"))
     with pytest.raises(NotAFeedError):
         parse_feed(bytes(local), URL, NOW)
+
+
+@pytest.mark.parametrize("reference", ["&#55357;&#56832;", "&#xD83D;", "&#1114112;"])
+def test_references_to_no_character_do_not_lose_the_feed(reference):
+    item = f"<item><title>Good{reference} news &#128512;</title><link>/1</link></item>"
+    assert parse_feed(rss(item), URL, NOW).articles[0].headline == "Good news 😀"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_feeds_own_entities_are_not_expanded(encoding):
+    start = (
+        f'<?xml version="1.0" encoding="{encoding}"?>\n<!DOCTYPE rss [\n<!ENTITY e "boom">\n]>\n'
+    )
+    content = start + rss("<item><title>Café &e;</title><link>/1</link></item>").decode()
+    (article,) = parse_feed(content.encode(encoding), URL, NOW).articles
+    assert article.headline.startswith("Café")
+    assert "boom" not in article.headline

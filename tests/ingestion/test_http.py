@@ -69,3 +69,9 @@ def test_a_trusted_host_cannot_redirect_to_another_private_one(site):
 def test_which_addresses_are_public():
     private = ["127.0.0.1", "10.1.2.3", "100.64.0.1", "169.254.1.1", "::1", "::ffff:10.1.2.3"]
     assert [address for address in [*private, "1.2.3.4"] if is_public(address)] == ["1.2.3.4"]
+
+
+def test_a_redirect_to_an_impossible_port_is_an_ordinary_failure(site):
+    site.scripted["/bad"] = Answer(status=302, headers={"Location": "http://127.0.0.1:99999/"})
+    with pytest.raises(FetchError, match=r"Could not fetch it: .*port"):
+        fetch(request(site, "/bad"))

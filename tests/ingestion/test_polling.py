@@ -156,3 +156,14 @@ def test_a_feed_that_is_gone_is_not_polled_again(feed, site):
     poll(feed)
     assert "gone for good" in feed.last_error
     assert poll_due_feeds(NOW + DAY) == 0
+
+
+def test_a_feed_with_a_login_keeps_sending_it_after_a_move(feed, site):
+    feed.url = feed.url.replace("//", "//desk:secret@")
+    feed.save()
+    site.scripted[FEED_PATH] = Answer(status=301, headers={"Location": "/new"})
+    site.scripted["/new"] = Answer(EMPTY_FEED)
+    poll(feed)
+    poll(feed)
+    assert all("authorization" in call.headers for call in site.calls)
+    assert "secret" not in feed.url_without_password + feed.moved_to

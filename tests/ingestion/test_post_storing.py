@@ -47,3 +47,11 @@ def test_posts_expire_a_week_after_they_were_stored_whatever_their_age():
     assert delete_expired_posts(NOW + 7 * DAY) == 0
     assert delete_expired_posts(NOW + 8 * DAY) == 1
     assert Post.objects.get().tags == [PostTag.objects.get().hashtag.name] == ["new"]
+
+
+def test_a_tag_takes_the_spelling_that_becomes_commonest():
+    shown = []
+    for text in ("#ferrystrike", "#ferrystrike", *["#FerryStrike"] * 3, "#FERRYSTRIKE"):
+        make_posts(text)
+        shown.append(str(Hashtag.objects.get()))
+    assert (shown[2], shown[4], shown[5]) == ("#ferrystrike", "#FerryStrike", "#FerryStrike")

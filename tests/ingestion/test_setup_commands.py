@@ -1,7 +1,8 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from ingestion.models import Feed, Outlet, Source
+from ingestion.models import Article, Feed, Outlet, Source
+from tests.factories import make_article
 
 pytestmark = pytest.mark.django_db
 
@@ -47,3 +48,17 @@ def test_a_source_takes_its_token_from_the_environment_and_keeps_it(x, monkeypat
 def test_a_source_that_could_not_work_is_refused(x, options, cause):
     with pytest.raises(CommandError, match=cause):
         call_command("add_source", "x", "--url", x.url, *options)
+
+
+def test_a_rival_on_a_shared_host_never_turns_our_outlet_into_one():
+    call_command("add_feed", "https://feeds.example/ours", "--outlet=Lantern")
+    with pytest.raises(CommandError, match="Name the rival with --outlet"):
+        call_command("add_feed", "https://feeds.example/theirs", "--rival")
+    assert Outlet.objects.get().is_ours
+
+
+def test_a_feed_takes_its_articles_to_its_new_outlet(feed):
+    make_article()
+    Article.objects.update(feed=feed)
+    call_command("add_feed", feed.url, "--outlet=Courier")
+    assert Article.objects.get().outlet.name == "Courier"

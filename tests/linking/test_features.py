@@ -11,7 +11,7 @@ EQUALLY_RARE = Background(posts=100, posts_with={})
 
 
 def features(*candidates, background=EQUALLY_RARE):
-    evidence = Evidence(Counter(ferry=3, strike=4), 0, candidates, background)
+    evidence = Evidence(Counter(ferry=3, strike=4), 0, None, candidates, background)
     return compute_features(evidence, list(FEATURES))
 
 
@@ -20,9 +20,7 @@ def candidate(in_bag, posts_in_stream=1, stream_sample=()):
 
 
 def test_frequencies_are_min_max_scaled_within_the_article():
-    found = features(
-        candidate([["a"]] * 5, 10), candidate([["a"]] * 2, 110), candidate([["a"]], 60)
-    )
+    found = features(candidate([["a"]] * 5, 1), candidate([["a"]] * 2, 101), candidate([["a"]], 51))
     assert [row["local_frequency"] for row in found] == [1, 0.25, 0]
     assert [row["global_frequency"] for row in found] == [0, 1, 0.5]
 
@@ -34,11 +32,11 @@ def test_cosines_compare_the_article_the_bag_and_the_stream():
 
 
 def test_sharing_a_rare_term_counts_for_more():
-    strike_is_common = Background(posts=100, posts_with={"strike": 60})
+    strike_is_common = Background(posts=2000, posts_with={"strike": 600})
     rare, common = features(
         candidate([["ferry"]]), candidate([["strike"]]), background=strike_is_common
     )
-    assert rare["local_cosine"] > 0.9 > 0.2 > common["local_cosine"]
+    assert rare["local_cosine"] > 0.85 > 0.5 > common["local_cosine"]
 
 
 def test_the_classifier_is_the_logistic_function_of_named_features():

@@ -86,3 +86,15 @@ def test_a_bag_over_its_cap_keeps_the_newest_posts(monkeypatch):
     make_posts("Ferry strike #old", at=NOW - HOUR)
     make_posts("Ferry strike #new", "Ferry strike #newer", "Ferry strike, untagged")
     assert candidates(make_article()) == {"new", "newer"}
+
+
+@pytest.mark.parametrize("copies", [1, 20])
+def test_the_only_tag_of_the_only_story_in_the_stream_is_recommended(copies):
+    talk = [
+        "Ferry strike means no boats to the island today. Passengers everywhere at the harbour",
+        "Ferry crews are right to strike. Six night rotas in a row is not safe",
+        "Stranded on the island by the ferry strike, with one tea bag",
+        "The union says the ferry strike goes on until the rotas change",
+    ]
+    make_posts(*(f"{text} #FerryStrike" for text in talk * copies))
+    assert [tag.recommended for tag in ranked(make_article())] == [True]

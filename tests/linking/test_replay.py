@@ -59,8 +59,11 @@ def test_it_gives_what_the_live_steps_give(replay, tmp_path):
     assert leeks == {"url": articles[1]["url"], "hashtags": []}
 
 
-def test_neither_the_order_of_posts_nor_those_after_the_window_matter(replay):
-    articles, posts = [article_line()], [x_post(text) for text in FERRY_TALK]
+def test_neither_the_order_of_posts_nor_those_after_the_window_matter(replay, monkeypatch):
+    monkeypatch.setattr("ingestion.files.posts.BATCH", 10)
+    # More posts of one moment than any sample takes.
+    texts = [f"Ferry strike {'harbour ' * (n // 50)} word{n % 70} #ferry" for n in range(150)]
+    articles, posts = [article_line()], [x_post(text) for text in texts]
     future = [x_post("Ferry strike at the harbour #future", NOW + 1.01 * DAY) for _ in range(9)]
     assert replay(articles, posts) == replay(articles, future + posts[::-1])
 

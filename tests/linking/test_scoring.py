@@ -80,7 +80,9 @@ def test_an_edit_after_its_posts_have_expired_does_not_wipe_an_articles_tags():
     make_posts(*FERRY_TALK)
     article = make_article()
     rank_due(NOW + DAY)
-    later = NOW + 30 * DAY
+    Article.objects.update(rank_at=NOW + 6 * DAY)
+    rank_due(NOW + 6 * DAY)
+    later = NOW + 8 * DAY
     assert delete_expired_posts(later)
     Article.objects.update(rank_at=later)
     rank_due(later)
@@ -107,3 +109,13 @@ def test_imports_are_ranked_without_a_worker(tmp_path, capsys):
     call_command("rank_articles")
     assert tags_of(Article.objects.get())[0] == "ferrystrike"
     assert "Ranked 1 article." in capsys.readouterr().out
+
+
+def test_a_corrected_article_loses_tags_that_no_longer_fit():
+    make_posts(*FERRY_TALK)
+    article = make_article()
+    rank_due(NOW + DAY)
+    article.keywords.all().delete()
+    Article.objects.update(rank_at=NOW + 5 * DAY)
+    rank_due(NOW + 5 * DAY)
+    assert tags_of(article) == []

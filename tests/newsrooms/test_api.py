@@ -1,11 +1,14 @@
+from itertools import islice
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from ingestion.articles.incoming import IncomingArticle
+from ingestion.articles.storing import store_articles
 from newsrooms.api.models import Token
 from newsrooms.api.pagination import InQueryOrder
-from tests.factories import FERRY_TALK, HEADLINE, make_article, make_posts, rank_due
+from tests.factories import FERRY_TALK, HEADLINE, NOW, make_article, make_posts, rank_due
 
 pytestmark = pytest.mark.django_db
 
@@ -37,6 +40,14 @@ def get(client):
 def results(response):
     assert response.status_code == 200
     return response.json()["results"]
+
+
+def every_row(get, path):
+    page = get(path).json()
+    yield from page["results"]
+    while page["next"]:
+        page = get(path, **dict(parse_qsl(urlsplit(page["next"]).query))).json()
+        yield from page["results"]
 
 
 @pytest.mark.parametrize("path", PATHS)
@@ -97,6 +108,8 @@ def test_hashtags_and_clusters(get, article):
     ("path", "query", "status"),
     [
         (f"articles/{10**30}/hashtags/", {}, 404),
+        ("articles/abc/", {}, 404),
+        ("", {}, 404),
         ("hashtags/unknown/articles/", {}, 404),
         ("hashtags/a%00b/articles/", {}, 404),
         ("articles/", {"url": "not a url"}, 400),
@@ -121,11 +134,7 @@ def test_pages_hold_every_row_once_even_among_ties(get, article, path, monkeypat
     path = path.format(id=article.pk)
     whole = results(get(path))
     monkeypatch.setattr(InQueryOrder, "page_size", 1)
-    page = get(path).json()
-    rows = page["results"]
-    while page["next"]:
-        page = get(path, **dict(parse_qsl(urlsplit(page["next"]).query))).json()
-        rows += page["results"]
+    rows = list(every_row(get, path))
     assert rows == whole
     assert len(rows) > 1
 
@@ -137,3 +146,10 @@ def test_queries_do_not_grow_with_rows(get, article, path, django_assert_max_num
     rank_due()
     with django_assert_max_num_queries(3):
         get(path.format(id=article.pk))
+
+
+def test_paging_ends_when_over_a_thousand_articles_share_a_date(get):
+    items = [IncomingArticle(f"https://lantern.example/n{n}", HEADLINE) for n in range(1250)]
+    store_articles(items, NOW, feed=None, fetch_pages=False)
+    ids = [article["id"] for article in islice(every_row(get, "articles/"), 2000)]
+    assert len(ids) == len(set(ids)) == 1250

@@ -57,3 +57,9 @@ def test_a_wheel_holds_every_file_of_the_packages(tmp_path):
     }
     (wheel,) = tmp_path.glob("*.whl")
     assert "linking/weights/paper.json" in source <= set(ZipFile(wheel).namelist())
+
+
+@pytest.mark.parametrize("variable", ["INTHEKNOW_TIME_ZONE", "DATABASE_URL"])
+def test_a_bad_setting_is_named(newsroom, variable):
+    done = newsroom.run("create_token", "tests", check=False, **{variable: "nonsense"})
+    assert done.stderr.startswith(f"intheknow: {variable}")

@@ -81,3 +81,11 @@ def test_a_failed_download_is_named(newsroom, site, command, what):
     assert done.returncode == 1
     assert f"Could not download {what}" in done.stderr
     assert site.url in done.stderr
+
+
+def test_the_next_command_clears_away_what_a_killed_up_left(newsroom):
+    up = newsroom.up()
+    up.kill()
+    up.wait()
+    newsroom.run("create_token", "tests")
+    assert newsroom.running() == {}

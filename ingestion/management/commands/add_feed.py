@@ -4,9 +4,9 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
+from ingestion.feeds.editing import save_feed
 from ingestion.models import Feed, Outlet
 from ingestion.models.validators import validate_web_url
-from ingestion.tasks import nudge, poll_feeds
 
 
 class Command(BaseCommand):
@@ -32,9 +32,12 @@ class Command(BaseCommand):
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
         if rival:
+            if feed.outlet.is_ours and not outlet and feed.outlet.feeds.exclude(url=url).exists():
+                raise CommandError(
+                    f"This site has feeds of {feed.outlet}, which is ours. "
+                    "Name the rival with --outlet."
+                )
             Outlet.objects.filter(pk=feed.outlet_id).update(is_ours=False)
         feed.is_active = True
-        feed.start_afresh()
-        feed.save()
-        nudge(poll_feeds)
-        self.stdout.write(f"{verb} {url} as a feed of {feed.outlet}.")
+        save_feed(feed)
+        self.stdout.write(f"{verb} {feed.url_without_password} as a feed of {feed.outlet}.")

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import tweepy
@@ -27,7 +27,7 @@ def rule_for(phrase: str) -> str:
 
 class XConnector(Connector):
     needs_token = True
-    follow_seconds = 20  # a change is up to two requests, and X allows 100 in 15 minutes
+    follow_seconds = 30  # a change is up to three requests, and X allows 100 in 15 minutes
 
     def __init__(self, url: str, token: str) -> None:
         super().__init__(url, token)
@@ -37,19 +37,20 @@ class XConnector(Connector):
 
     def follow(self, phrases: Sequence[str]) -> list[str]:
         wanted = dict.fromkeys(map(rule_for, phrases))
-        replies = []
         try:
             existing = list(self._list_rules())
             ours = [rule for rule in existing if rule.get("tag") == RULE_TAG]
-            if unwanted := [rule["id"] for rule in ours if rule["value"] not in wanted]:
-                replies.append(self.rules.delete_rules(unwanted))
-            present = {rule["value"] for rule in existing}
-            if new := [tweepy.StreamRule(rule, RULE_TAG) for rule in wanted if rule not in present]:
-                replies.append(self.rules.add_rules(new))
+            unwanted = [rule["id"] for rule in ours if rule["value"] not in wanted]
+            # X answers 2xx even when it turns a change down.
+            errors = self.rules.delete_rules(unwanted).get("errors", []) if unwanted else []
+            if refusals := self._add_missing(wanted, existing):
+                # One bad rule may have voided the rest of its batch.
+                refused = {error.get("value") for error in refusals}
+                others = [rule for rule in wanted if rule not in refused]
+                errors += refusals + self._add_missing(others, self._list_rules())
         except RequestException as error:
             raise SourceError(f"Could not set X's rules: {error}", AFTER_NETWORK_ERROR) from error
-        # X answers 2xx even when it turns rules down.
-        return [_describe(error) for reply in replies for error in reply.get("errors", [])]
+        return list(dict.fromkeys(map(_describe, errors)))
 
     def listen(self, deliver: Callable[[Delivery], bool]) -> None:
         self.stream.deliver = deliver
@@ -59,6 +60,14 @@ class XConnector(Connector):
 
     def close(self) -> None:
         self.stream.close()
+
+    def _add_missing(
+        self, wanted: Iterable[str], existing: Iterable[dict[str, str]]
+    ) -> list[dict[str, Any]]:
+        """Returns X's errors."""
+        present = {rule["value"] for rule in existing}
+        new = [tweepy.StreamRule(rule, RULE_TAG) for rule in wanted if rule not in present]
+        return list(self.rules.add_rules(new).get("errors", [])) if new else []
 
     def _list_rules(self) -> Iterator[dict[str, str]]:
         page = self.rules.get_rules()

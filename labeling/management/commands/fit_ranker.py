@@ -8,6 +8,7 @@ from ingestion.files.reporting import print_reports
 from labeling.corpora import describe_corpus
 from labeling.fitting import cross_validate, fit
 from labeling.judgments import CorpusError
+from linking.management.paths import check_paths
 from linking.rankers import DEFAULT_RANKER, METHODS
 from linking.runs import write_run
 
@@ -33,14 +34,17 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, corpora: list[Path], ranker: str, out: Path, **options: Any) -> None:
+        run = options["cross_validate"]
+        for output in filter(None, [out, run]):
+            check_paths(corpora, output)
         method = METHODS[ranker]
         report = partial(print_reports, out=self.stdout, err=self.stderr)
         try:
             judged = [one for folder in corpora for one in describe_corpus(folder, method, report)]
             classifier = fit(judged, method, ", ".join(path.resolve().name for path in corpora))
             classifier.save(out)
-            if run := options["cross_validate"]:
+            if run:
                 write_run(run, cross_validate(judged, method))
-        except (CorpusError, OSError) as error:
+        except CorpusError as error:
             raise CommandError(error) from None
         self.stdout.write(f"{out}: fitted on {classifier.fitted_on}.")

@@ -1,4 +1,3 @@
-import os
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from ingestion.files.reporting import print_reports
 from ingestion.models import Article
 from ingestion.text.plain import counted
 from linking.archive import AFTERWARDS, loaded_archive
+from linking.management.paths import check_paths
 from linking.rankers import DEFAULT_RANKER, METHODS, shipped_ranker
 from linking.runs import stored_run, write_run
 from linking.scoring import rank_all_due_articles
@@ -31,7 +31,7 @@ class Command(BaseCommand):
     def handle(
         self, *, articles: list[Path], posts: list[Path], out: Path, ranker: str, **options: Any
     ) -> None:
-        self._check_paths([*articles, *posts], out)
+        check_paths([*articles, *posts], out)
         report = partial(print_reports, out=self.stdout, err=self.stderr)
         with loaded_archive(articles, posts, report, fetch_pages=options["fetch_pages"]):
             rank_all_due_articles(AFTERWARDS, shipped_ranker(ranker))
@@ -44,13 +44,3 @@ class Command(BaseCommand):
         )
         if failed:
             raise CommandError(f"{counted(failed, 'article')} could not be ranked; see above.")
-
-    def _check_paths(self, inputs: list[Path], out: Path) -> None:
-        """Before the long work, not after it."""
-        for path in inputs:
-            if not path.exists():
-                raise CommandError(f"There is no file {path}.")
-            if out.exists() and out.samefile(path):
-                raise CommandError(f"--out would overwrite the input {path}.")
-        if out.is_dir() or not os.access(out if out.exists() else out.parent, os.W_OK):
-            raise CommandError(f"Cannot write {out}: name a file in a folder you can write to.")

@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from ingestion.feeds.editing import save_feed
 from ingestion.models import Feed, Outlet
 from ingestion.tasks import nudge, poll_feeds
 from ingestion.text.plain import counted
@@ -43,9 +44,7 @@ class FeedAdmin(ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Feed, form: FeedForm, change: bool) -> None:
         obj.outlet = form.cleaned_data["outlet"] or Outlet.of_site(obj.url)
-        obj.start_afresh()
-        obj.save()
-        nudge(poll_feeds)
+        save_feed(obj)
 
     @admin.action(description="Poll now", permissions=["change"])
     def poll_now(self, request: HttpRequest, feeds: QuerySet[Feed]) -> None:
@@ -55,7 +54,9 @@ class FeedAdmin(ModelAdmin):
 
     @admin.display(description="Feed", ordering="url")
     def name(self, feed: Feed) -> str:
-        return format_html('{}<br><span class="desk-quiet">{}</span>', feed, feed.url)
+        return format_html(
+            '{}<br><span class="desk-quiet">{}</span>', feed, feed.url_without_password
+        )
 
     @display(label={"Working": "success", "Failing": "danger", "New": "info"})
     def status(self, feed: Feed) -> str:

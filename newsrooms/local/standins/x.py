@@ -27,6 +27,7 @@ class XStandIn(StandIn):
         # Faults for tests: answers given instead of the next streams, and words no rule may have.
         self.stream_faults: list[Answer] = []
         self.refused_words: set[str] = set()
+        self.refusal_voids_batch = False  # X does not document whether it does
         self.keeps_alive = True
         self._streams: list[SimpleQueue[bytes | None]] = []
         self._ids = count(9 * 10**18)  # far beyond any real post's
@@ -86,6 +87,8 @@ class XStandIn(StandIn):
                 errors.append({"title": "UnprocessableEntity", "value": rule["value"]})
             else:
                 created.append(rule | {"id": str(next(self._ids))})
+        if errors and self.refusal_voids_batch:
+            created = []
         self.rules = self.rules + created
         return Answer.json({"data": created} | ({"errors": errors} if errors else {}), 201)
 
