@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import IO, Any
 
 
-def try_lock(file: IO[str]) -> bool:
+def try_lock(file: IO[str], kind: int = fcntl.LOCK_EX) -> bool:
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     return True
@@ -43,7 +43,7 @@ class Process:
         if self.child:
             self.child.poll()  # or it lingers as a zombie
         with self.file.open("a") as file:
-            return try_lock(file)
+            return try_lock(file, fcntl.LOCK_SH)  # shared, or two askers would mislead each other
 
     def start(self, command: Sequence[str], pass_fds: Sequence[int] = (), **options: Any) -> None:
         with self.file.open("a") as file:
