@@ -25,7 +25,7 @@ def test_a_new_feed_item_is_followed_to_its_hashtags_in_the_api(newsroom, site, 
     (best,) = eventually(lambda: newsroom.api(path, token, recommended=True), 60)
     assert best["tag"] == "ferrystrike"
     assert newsroom.api("hashtags/FerryStrike/articles/", token)[0]["title"] == HEADLINE
-    assert "/ferry" in [call.path for call in site.calls]
+    eventually(lambda: "/ferry" in [call.path for call in site.calls])
     assert not re.search("WARNING|ERROR|Traceback", newsroom.log.read_text())
 
 
