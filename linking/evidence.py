@@ -2,11 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
+from itertools import chain
 
 PostTerms = Sequence[str]
+Profile = dict[str, float]  # tf.idf by term
 
 # A filtered stream is full of the very words it was filtered for. On a day with one big story
 # they would weigh nothing, so no term is taken to be commoner than this.
@@ -23,6 +26,12 @@ class Background:
     def idf(self, term: str) -> float:
         share = (self.posts_with.get(term, 0) + 1) / (self.posts + 2)
         return -math.log(min(share, LARGEST_SHARE))
+
+    def profile(self, counts: Counter[str]) -> Profile:
+        return {term: count * self.idf(term) for term, count in counts.items()}
+
+    def profile_of_posts(self, posts: Iterable[PostTerms]) -> Profile:
+        return self.profile(Counter(chain.from_iterable(posts)))
 
 
 @dataclass(frozen=True)
@@ -41,3 +50,8 @@ class Evidence:
     first_stored_at: datetime | None  # of the bag's posts, which expire in that order
     candidates: Sequence[Candidate]
     background: Background
+
+    @cached_property
+    def bag_profiles(self) -> list[Profile]:
+        """For each candidate, the profile of the bag's posts that have it."""
+        return [self.background.profile_of_posts(candidate.in_bag) for candidate in self.candidates]

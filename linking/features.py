@@ -1,13 +1,9 @@
 """The features, by name. Each gives one value in [0, 1] for each of an article's candidates."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from collections.abc import Callable, Sequence
 
-from linking.evidence import Background, Evidence, PostTerms
-
-Profile = dict[str, float]
+from linking.evidence import Evidence, Profile
 
 
 def local_frequency(evidence: Evidence) -> list[float]:
@@ -17,11 +13,8 @@ def local_frequency(evidence: Evidence) -> list[float]:
 
 def local_cosine(evidence: Evidence) -> list[float]:
     """How like the article the bag's posts with the tag are."""
-    article = _profile(evidence.article_terms, evidence.background)
-    return [
-        _cosine(article, _profile_of_posts(candidate.in_bag, evidence.background))
-        for candidate in evidence.candidates
-    ]
+    article = evidence.background.profile(evidence.article_terms)
+    return [_cosine(article, in_bag) for in_bag in evidence.bag_profiles]
 
 
 def global_frequency(evidence: Evidence) -> list[float]:
@@ -32,11 +25,8 @@ def global_frequency(evidence: Evidence) -> list[float]:
 def global_cosine(evidence: Evidence) -> list[float]:
     """How like its use in the whole stream the tag's use in the bag is."""
     return [
-        _cosine(
-            _profile_of_posts(candidate.in_bag, evidence.background),
-            _profile_of_posts(candidate.stream_sample, evidence.background),
-        )
-        for candidate in evidence.candidates
+        _cosine(in_bag, evidence.background.profile_of_posts(candidate.stream_sample))
+        for candidate, in_bag in zip(evidence.candidates, evidence.bag_profiles, strict=True)
     ]
 
 
@@ -58,14 +48,6 @@ def _scaled(counts: Sequence[int]) -> list[float]:
     """Min-max within the article. The minimum is one post, so a tag needs no rival to score."""
     most = max(counts, default=1)
     return [(count - 1) / (most - 1) if most > 1 else 0.0 for count in counts]
-
-
-def _profile_of_posts(posts: Iterable[PostTerms], background: Background) -> Profile:
-    return _profile(Counter(chain.from_iterable(posts)), background)
-
-
-def _profile(counts: Counter[str], background: Background) -> Profile:
-    return {term: count * background.idf(term) for term, count in counts.items()}
 
 
 def _cosine(first: Profile, second: Profile) -> float:

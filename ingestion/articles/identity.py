@@ -22,18 +22,17 @@ class Identities:
     def __init__(self, items: Sequence[IncomingArticle], feed: Feed | None) -> None:
         self.feed = feed
         self.guid_uses = Counter(item.guid for item in items)
-        self.addresses = {url_key(item.url) for item in items}
+        self.addresses = {item.url_key for item in items}
         keys = self.addresses | {self._guid_key(item) for item in items}
         aliases = ArticleAlias.objects.filter(key__in=keys).select_related("article")
         self.known = {alias.key: alias.article for alias in aliases.defer("article__body")}
         self.changed: set[str] = set()
 
     def was_deleted(self, item: IncomingArticle) -> bool:
-        address = url_key(item.url)
-        return address in self.known and self.known[address] is None
+        return item.url_key in self.known and self.known[item.url_key] is None
 
     def find(self, item: IncomingArticle) -> Article | None:
-        address, guid = url_key(item.url), self._guid_key(item)
+        address, guid = item.url_key, self._guid_key(item)
         by_address, by_guid = self.known.get(address), self.known.get(guid)
         if by_guid and (by_guid == by_address or url_key(by_guid.url) == address):
             return by_guid
@@ -42,7 +41,7 @@ class Identities:
         return None if by_guid and self._guid_is_reused(by_guid, item) else by_guid
 
     def remember(self, item: IncomingArticle, article: Article) -> None:
-        address, guid = url_key(item.url), self._guid_key(item)
+        address, guid = item.url_key, self._guid_key(item)
         # A reused address stays with the newest article that has had it.
         keys = [address, guid] if article.pk is None or not self.known.get(address) else [guid]
         for key in keys:

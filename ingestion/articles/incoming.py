@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from ingestion.text.plain import one_line, shorten
-from ingestion.text.urls import is_web_url
+from ingestion.text.urls import is_web_url, url_key
 
 LONGEST_HEADLINE = 500
 LONGEST_SUMMARY = 5_000
@@ -33,3 +34,7 @@ class IncomingArticle:
             raise ValueError(f"{self.url[:80]!r} is not an http or https address")
         if not self.headline:
             raise ValueError("the title is empty")
+
+    @cached_property
+    def url_key(self) -> str:
+        return url_key(self.url)

@@ -84,7 +84,7 @@ def _update(
         for name in ("headline", "summary", "body", "section")
         if (value := getattr(item, name)) and value != getattr(article, name)
     }
-    if url_key(item.url) != url_key(article.url):
+    if item.url_key != url_key(article.url):
         changes["url"] = item.url
     # A feed re-dates an article at every edit, but a file with a new date is a correction.
     if not feed and item.published_at and article.published_at != item.published_at <= now:

@@ -80,7 +80,7 @@ def _up(home: Home, port: int, demo: bool) -> None:
         stack.callback(_ignore_further_signals)
         supervisor.start(listener)
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
-        if not wait_until(lambda: _is_healthy(address), READY_SECONDS):
+        if not wait_until(lambda: is_healthy(address), READY_SECONDS):
             raise StartError("The web server did not become ready. Its messages are above.")
         lines = [f"Address:   {address}", *_login(), f"Data:      {home.path}", *notes]
         if os.geteuid() == 0:
@@ -111,7 +111,7 @@ def _listen(port: int) -> socket.socket:
         ) from error
 
 
-def _is_healthy(address: str) -> bool:
+def is_healthy(address: str) -> bool:
     try:
         return httpx.get(f"{address}healthz", trust_env=False).is_success
     except httpx.TransportError:

@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from newsrooms.local.processes import Process
+from newsrooms.local.up import is_healthy
 from tests.factories import eventually
 
 NOT_INHERITED = (
@@ -68,10 +69,7 @@ class Newsroom:
         return response.raise_for_status().json()["results"]
 
     def is_healthy(self):
-        try:
-            return httpx.get(f"{self.address}healthz", trust_env=False).is_success
-        except httpx.TransportError:
-            return False
+        return is_healthy(self.address)
 
     def running(self):
         """The id of each process that is running, by name."""

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from ingestion.models import Article, Keyword, StreamPhrase
 from linking.bags import bag_posts
-from newsrooms.desk.admin.base import DeletableAdmin, ReadOnlyAdmin, link_to, outside_link
+from newsrooms.desk.admin.base import DeletableAdmin, ReadOnlyAdmin, article_link, outside_link
 from newsrooms.desk.latest import with_top_pairs
 
 PAIRS_SHOWN = 10
@@ -56,17 +56,13 @@ class ArticlePartAdmin(ReadOnlyAdmin):
     list_select_related = ["article"]
     search_fields = ["text"]
 
-    @admin.display(description="Article")
-    def article_link(self, row: Keyword | StreamPhrase) -> str:
-        return link_to(row.article)
-
 
 @admin.register(Keyword)
 class KeywordAdmin(ArticlePartAdmin):
-    list_display = ["text", "is_name", "position", "article_link"]
+    list_display = ["text", "is_name", "position", article_link]
     list_filter = ["is_name"]
 
 
 @admin.register(StreamPhrase)
 class StreamPhraseAdmin(ArticlePartAdmin):
-    list_display = ["position", "text", "article_link"]
+    list_display = ["position", "text", article_link]

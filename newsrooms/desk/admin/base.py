@@ -1,11 +1,15 @@
 from typing import Any
 
+from django.contrib import admin
 from django.db.models import Model
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from unfold.admin import ModelAdmin
+
+from ingestion.models import Keyword, StreamPhrase
+from linking.models import Pair
 
 
 class ReadOnlyAdmin(ModelAdmin):
@@ -45,9 +49,11 @@ class DeletableAdmin(ReadOnlyAdmin):
         return deleted, counts, set(), protected
 
 
-def link_to(row: Model) -> SafeString:
-    url = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
-    return format_html('<a class="desk-link" href="{}">{}</a>', url, row)
+@admin.display(description="Article")
+def article_link(row: Keyword | Pair | StreamPhrase) -> SafeString:
+    """A list column."""
+    url = reverse("admin:ingestion_article_change", args=[row.article_id])
+    return format_html('<a class="desk-link" href="{}">{}</a>', url, row.article)
 
 
 def outside_link(url: str) -> str:

@@ -8,7 +8,7 @@ from ingestion.models import Hashtag
 from ingestion.text.terms import fold
 from linking.clusters import pairs_by_score
 from linking.models import Pair
-from newsrooms.desk.admin.base import ReadOnlyAdmin, link_to
+from newsrooms.desk.admin.base import ReadOnlyAdmin, article_link
 
 ARTICLES_SHOWN = 50
 
@@ -47,14 +47,10 @@ class HashtagAdmin(TagSearchAdmin):
 
 @admin.register(Pair)
 class PairAdmin(TagSearchAdmin):
-    list_display = ["hashtag", "article_link", "position", "probability", "recommended", "posts"]
+    list_display = ["hashtag", article_link, "position", "probability", "recommended", "posts"]
     list_filter = ["recommended"]
     list_select_related = ["article", "hashtag"]
     search_fields = ["hashtag__name", "article__headline"]
-
-    @admin.display(description="Article")
-    def article_link(self, pair: Pair) -> str:
-        return link_to(pair.article)
 
     @admin.display(description="Score", ordering="score")
     def probability(self, pair: Pair) -> str:
