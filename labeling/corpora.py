@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from ingestion.base.progress import progress_bar
@@ -9,19 +10,25 @@ from ingestion.files.jsonlines import Report
 from ingestion.models import Article
 from labeling.judgments import CorpusError, read_judgments
 from linking.archive import loaded_archive
+from linking.evidence import Evidence
 from linking.rankers import Method
 from linking.ranking import DescribedTag, describe
+from linking.subjects import subject_of, window_of
 
 
 @dataclass(frozen=True)
 class JudgedArticle:
     url: str
-    candidates: list[DescribedTag]
+    corpus: str
+    day: date
     grades: dict[str, int]
+    # Its candidates at the two ends of its life, so that scores mean the same all through it.
+    at_publication: list[DescribedTag]
+    settled: list[DescribedTag]
 
 
 def describe_corpus(
-    folder: Path, method: Method, report: Callable[[Iterable[Report]], None]
+    folder: Path, method: Method[Evidence], report: Callable[[Iterable[Report]], None]
 ) -> list[JudgedArticle]:
     """The judged articles with their candidates' features, exactly as a ranking computes them."""
     judgments = read_judgments(folder / "judgments.tsv")
@@ -34,8 +41,13 @@ def describe_corpus(
             article = Article.objects.at_url(url).first()
             if article is None:
                 raise CorpusError(f"{url} is judged, but is not among the articles of {folder}.")
-            evidence = method.gather(article, article.settles_at)
-            judged.append(JudgedArticle(url, describe(evidence, method), grades))
+            subject, published = subject_of(article), article.published_at
+            early, late = (
+                describe(method.gather(subject, window_of(published, as_of)), method)
+                for as_of in (published, article.settles_at)
+            )
+            name = folder.resolve().name
+            judged.append(JudgedArticle(url, name, published.date(), grades, early, late))
             bar.update()
     return judged
 

@@ -1,48 +1,83 @@
 """Fitting a ranker's classifier to judged articles, and testing it on ones it has not seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from sklearn.linear_model import LogisticRegression
+import numpy as np
+from sklearn.decomposition import PCA
 from sklearn.model_selection import KFold
 
 from labeling.corpora import JudgedArticle
 from labeling.judgments import CorpusError
-from linking.classifier import Classifier
+from labeling.learners import Answers, fit_committee, fit_logistic
+from linking.classifier import Classifier, Committee, Table
+from linking.evidence import Evidence
 from linking.rankers import Method, Ranker
-from linking.ranking import score
-from linking.runs import RunLine
+from linking.ranking import DescribedTag, inputs_for, name_meanings, score
+from linking.runs import RunLine, run_tags
 
 FOLDS = 5
+NAME_AXES = 96
 
 
-def fit(articles: Sequence[JudgedArticle], method: Method, source: str = "") -> Classifier:
+def fit(
+    articles: Sequence[JudgedArticle], method: Method[Evidence], source: str = ""
+) -> Classifier:
     """As in the paper, specific and general tags are both relevant.
 
     A candidate that nobody judged counts as irrelevant. Judges see only the leading candidates,
     and a classifier fitted on those alone overrates the rest.
     """
-    rows, relevant = [], []
-    for article in articles:
-        for candidate in article.candidates:
-            rows.append([candidate.features[name] for name in method.features])
-            relevant.append(article.grades.get(candidate.tag, 0) > 0)
-    if len(set(relevant)) < 2:
-        raise CorpusError("Fitting needs both relevant and irrelevant tags among the candidates.")
-    model = LogisticRegression().fit(rows, relevant)
-    weights = zip(method.features, model.coef_[0], strict=True)
+    graded = [
+        (tag, article.grades.get(tag.tag, 0))
+        for article in articles
+        for tag in (*article.at_publication, *article.settled)
+        if not tag.withheld
+    ]
+    tags, grades = [tag for tag, _ in graded], np.array([grade for _, grade in graded])
+    if set(grades) != {0, 1, 2}:
+        raise CorpusError("Fitting needs candidates of every grade: 0, 1 and 2.")
+    features = list(tags[0].features)
+    axes = [] if method.is_linear else _name_axes(tags)
+    inputs = inputs_for(tags, Classifier("", features, axes, [], []))
+
+    def learn(rows: Table, answers: Answers) -> Committee:
+        if method.is_linear:
+            return fit_logistic(rows, answers)
+        return fit_committee(rows, answers, len(axes))
+
     return Classifier(
-        weights={name: round(float(weight), 4) for name, weight in weights},
-        intercept=round(float(model.intercept_[0]), 4),
-        fitted_on=f"{len(rows):,} pairs from {source}",
+        fitted_on=f"{len(tags):,} pairs from {source}",
+        features=features,
+        name_axes=axes,
+        relevance=learn(inputs, grades > 0),
+        specificity=learn(inputs[grades > 0], grades[grades > 0] == 2),
     )
 
 
-def cross_validate(articles: Sequence[JudgedArticle], method: Method) -> Iterator[RunLine]:
-    """Each article, ranked by a classifier that was fitted without any of its pairs."""
-    if len(articles) < FOLDS:
-        raise CorpusError(f"Cross-validation needs at least {FOLDS} judged articles.")
-    for training, held_out in KFold(FOLDS, shuffle=True, random_state=0).split(articles):
-        ranker = Ranker("fold", method, fit([articles[index] for index in training], method))
-        for article in (articles[index] for index in held_out):
-            ranked = score(article.candidates, ranker)
-            yield article.url, [(tag.tag, tag.score, tag.recommended) for tag in ranked]
+def held_out(
+    articles: Sequence[JudgedArticle],
+    method: Method[Evidence],
+    group_of: Callable[[JudgedArticle], Hashable] = lambda article: article.url,
+) -> Iterator[tuple[JudgedArticle, Ranker]]:
+    """Each article, with a ranker that was fitted without anything of its group."""
+    groups = list(dict.fromkeys(map(group_of, articles)))
+    if len(groups) < 2:
+        raise CorpusError("Cross-validation needs at least two judged articles.")
+    for _, chosen in KFold(min(FOLDS, len(groups)), shuffle=True, random_state=0).split(groups):
+        unseen = {groups[index] for index in chosen}
+        training = [article for article in articles if group_of(article) not in unseen]
+        ranker = Ranker("fold", method, fit(training, method))
+        yield from ((article, ranker) for article in articles if group_of(article) in unseen)
+
+
+def cross_validate(articles: Sequence[JudgedArticle], method: Method[Evidence]) -> list[RunLine]:
+    return [
+        (article.url, run_tags(score(article.settled, ranker)))
+        for article, ranker in held_out(articles, method)
+    ]
+
+
+def _name_axes(tags: Sequence[DescribedTag]) -> list[list[float]]:
+    names = name_meanings(list({tag.tag: tag for tag in tags}.values()))
+    axes = PCA(min(NAME_AXES, len(names) - 1), random_state=0).fit(names).components_
+    return list(axes.astype(float).round(4).tolist())

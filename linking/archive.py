@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ingestion.articles.keywords import extract_all_due_keywords
 from ingestion.articles.pages import fetch_all_due_pages
+from ingestion.base.meaning_model import meaning_model
 from ingestion.files.articles import import_articles
 from ingestion.files.jsonlines import Report
 from ingestion.files.posts import import_posts
@@ -25,6 +26,7 @@ def loaded_archive(
     *,
     fetch_pages: bool = False,
 ) -> Iterator[None]:
+    meaning_model()  # if it is missing, say so before the long import
     with scratch_database():
         report(import_articles(path, AFTERWARDS, fetch_pages=fetch_pages) for path in articles)
         report(import_posts(path, AFTERWARDS) for path in posts)

@@ -1,6 +1,26 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from ingestion.models import Article, Hashtag
+from ingestion.models import Article, Hashtag, Post
+from ingestion.sources import NETWORK_NAMES
+
+
+class Silence(models.TextChoices):
+    """Why an article has no recommended hashtag."""
+
+    NO_KEYWORDS = "no_keywords", "The headline and summary have too few keywords to search for."
+    NO_SOURCE = "no_source", "No source is running, so there are no posts to look through."
+    NO_CONVERSATION = "no_conversation", "No conversation about this was found."
+    NO_HASHTAGS = "no_hashtags", "People are talking about this, but without hashtags."
+    NO_FIT = "no_fit", "People are talking about this, but no hashtag fits well enough."
+
+
+class Withheld(models.TextChoices):
+    """Why a hashtag cannot be recommended."""
+
+    EMPTY = "empty", "It names no subject."
+    ONE_VOICE = "one_voice", "Its posts are one account's, or copies of one text."
+    NEW_ACCOUNTS = "new_accounts", "Only new accounts with few followers use it."
 
 
 class Ranking(models.Model):
@@ -12,8 +32,14 @@ class Ranking(models.Model):
     ranker = models.CharField(max_length=50)
     as_of = models.DateTimeField(help_text="No later post was taken into account.")
     ranked_at = models.DateTimeField()
-    bag_size = models.PositiveIntegerField(help_text="Tagged posts that matched a phrase.")
-    whole_until = models.DateTimeField(null=True, help_text="When the bag's first post expires.")
+    matches = models.PositiveIntegerField(help_text="Tagged posts that were found for it.")
+    whole_until = models.DateTimeField(null=True, help_text="When the first of those expires.")
+    silence = models.CharField(
+        "why nothing is recommended", max_length=20, choices=Silence, blank=True
+    )
+    # Until it settles: what a post must contain to be worth ranking again for.
+    watch = models.JSONField(null=True)
+    last_post_id = models.BigIntegerField(default=0, help_text="The last post that was looked at.")
 
     def __str__(self) -> str:
         return f"Ranking of article {self.article_id}"
@@ -31,8 +57,17 @@ class Pair(models.Model):
     position = models.PositiveSmallIntegerField("rank")
     score = models.FloatField(help_text="The classifier's probability that the tag is relevant.")
     recommended = models.BooleanField()
-    posts = models.PositiveIntegerField(help_text="Posts in the article's bag with the tag.")
+    specific = models.BooleanField(default=False, help_text="To this story, rather than general.")
+    withheld = models.CharField(max_length=20, choices=Withheld, blank=True)
+    posts = models.PositiveIntegerField(help_text="Posts with the tag in the article's window.")
+    people = models.PositiveIntegerField(default=0)
+    networks = ArrayField(models.CharField(max_length=20, choices=NETWORK_NAMES), default=list)
+    # Ids, so that a deleted post leaves nothing of itself here.
+    example_ids = ArrayField(models.BigIntegerField(), default=list)
+    reasons = ArrayField(models.TextField(), default=list)
     features = models.JSONField()
+
+    examples: list[Post]  # set by `with_examples`
 
     class Meta:
         ordering = ["-article_id", "position"]
@@ -51,6 +86,17 @@ class Pair(models.Model):
     def __str__(self) -> str:
         return f"{self.hashtag} for {self.article}"
 
-    def named_features(self) -> dict[str, float]:
-        """The features under names fit for a table's heading."""
-        return {name.replace("_", " "): self.features[name] for name in sorted(self.features)}
+    def network_names(self) -> list[str]:
+        return [NETWORK_NAMES[network] for network in self.networks]
+
+
+class PostVector(models.Model):
+    """A post's meaning. The database itself deletes it with the post, however that is deleted."""
+
+    post = models.OneToOneField(
+        Post, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="+"
+    )
+    vector = models.BinaryField(help_text="Little-endian 16-bit floats.")
+
+    def __str__(self) -> str:
+        return f"Meaning of post {self.post_id}"

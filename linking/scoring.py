@@ -1,38 +1,45 @@
 """The step that ranks articles when they are due, and keeps the result as pairs."""
 
+from dataclasses import asdict
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.db.models import QuerySet
 
-from ingestion.base.leases import claim
+from ingestion.base.leases import Lease, claim
+from ingestion.base.meaning_model import meaning_model
 from ingestion.base.sweeps import finish
 from ingestion.models import Article
 from ingestion.timing import CURRENT_FOR, POST_RETENTION
+from linking.lookout import newest_post_id
 from linking.models import Pair, Ranking
+from linking.pairs import as_pairs
 from linking.rankers import Ranker
 from linking.ranking import Ranked, rank
+from linking.silence import why_nothing
+from linking.subjects import subject_of
 
-BATCH = 5
-SHORTEST_GAP = timedelta(seconds=10)
-LONGEST_GAP = timedelta(minutes=30)
+# One at a time, so that a new article waits for one ranking at most.
+BATCH = 1
+FIRST_REFRESH = timedelta(minutes=30)
 PAIRS_KEPT_WHEN_SETTLED = 10
 
 
-def rank_due_articles(now: datetime, ranker: Ranker) -> int:
+def rank_due_articles(now: datetime, ranker: Ranker, *, until_age: timedelta = CURRENT_FOR) -> int:
     """Rank one batch, newest first. Returns how many were taken."""
     leases = claim(_with_keywords().select_related("ranking"), "rank_at", now, BATCH)
     for lease in leases:
-        with lease.isolated() as article:
-            as_of = min(now, article.settles_at)
-            ranked = rank(article, as_of, ranker)
-            if lease.finish(next_ranking(article, now)) and not _is_decayed(article, ranked, now):
-                _store(article, ranked, ranker, as_of, now)
+        meaning_model()  # a missing model is no fault of the article's
+        with lease.logging_failure() as article:
+            _rank_and_store(lease, min(now, article.published_at + until_age), now, ranker)
     return len(leases)
 
 
-def rank_all_due_articles(now: datetime, ranker: Ranker) -> None:
+def rank_all_due_articles(
+    now: datetime, ranker: Ranker, *, until_age: timedelta = CURRENT_FOR
+) -> None:
     due = _with_keywords().filter(rank_at__lte=now).count()
-    finish(lambda moment: rank_due_articles(moment, ranker), now, "Ranking", due)
+    finish(lambda at: rank_due_articles(at, ranker, until_age=until_age), now, "Ranking", due)
 
 
 def score_the_day(now: datetime) -> int:
@@ -41,50 +48,49 @@ def score_the_day(now: datetime) -> int:
     return recent.update(rank_at=now)
 
 
-def next_ranking(article: Article, now: datetime) -> datetime | None:
-    """Often while the article is new to us, then less often, and a last time when it settles."""
+def next_refresh(article: Article, now: datetime) -> datetime | None:
+    """When to rank again if no new post calls for it sooner: whenever its age has doubled."""
     if now >= article.settles_at:
         return None
-    gap = min(max((now - article.first_seen_at) / 2, SHORTEST_GAP), LONGEST_GAP)
-    return min(now + gap, article.settles_at)
+    return min(now + max(now - article.published_at, FIRST_REFRESH), article.settles_at)
 
 
 def _with_keywords() -> QuerySet[Article]:
     return Article.objects.filter(extract_keywords_at=None)
 
 
-def _is_decayed(article: Article, ranked: Ranked, now: datetime) -> bool:
-    """Whether this would replace an old ranking with one made from what has not yet expired."""
-    last: Ranking | None = getattr(article, "ranking", None)
-    if last is None or last.whole_until is None or now <= last.whole_until:
-        return False
-    return ranked.evidence.bag_size < last.bag_size
-
-
-def _store(
-    article: Article, ranked: Ranked, ranker: Ranker, as_of: datetime, now: datetime
-) -> None:
-    first_stored_at = ranked.evidence.first_stored_at
+def _rank_and_store(lease: Lease[Article], as_of: datetime, now: datetime, ranker: Ranker) -> None:
+    article = lease.row
+    last_post_id = newest_post_id()  # first, so that the lookout sees what arrives meanwhile
+    ranked = rank(subject_of(article), as_of, ranker)
+    evidence = ranked.evidence
+    first_stored_at = min((post.stored_at for post in evidence.matches), default=None)
     ranking = Ranking(
-        article=article,
+        article_id=article.pk,
         ranker=ranker.name,
         as_of=as_of,
         ranked_at=now,
-        bag_size=ranked.evidence.bag_size,
+        matches=len(evidence.matches),
         whole_until=first_stored_at + POST_RETENTION if first_stored_at else None,
+        silence="" if ranked.recommends else why_nothing(evidence, as_of, now),
+        watch=asdict(evidence.watch) if now < article.settles_at else None,
+        last_post_id=last_post_id,
     )
-    ranking.save()
-    kept = ranked.tags[:PAIRS_KEPT_WHEN_SETTLED] if ranking.is_settled else ranked.tags
+    with transaction.atomic():
+        if lease.finish(next_refresh(article, now)) and not _is_decayed(article, ranking):
+            ranking.save()
+            _replace_pairs(article, ranked, is_settled=as_of >= article.settles_at)
+
+
+def _is_decayed(article: Article, new: Ranking) -> bool:
+    """Whether this would replace an old ranking with one made from what has not yet expired."""
+    last: Ranking | None = getattr(article, "ranking", None)
+    if last is None or last.whole_until is None or new.ranked_at <= last.whole_until:
+        return False
+    return new.matches < last.matches
+
+
+def _replace_pairs(article: Article, ranked: Ranked, *, is_settled: bool) -> None:
+    kept = ranked.tags[:PAIRS_KEPT_WHEN_SETTLED] if is_settled else ranked.tags
     Pair.objects.filter(article=article).delete()
-    Pair.objects.bulk_create(
-        Pair(
-            article=article,
-            hashtag_id=tag.hashtag_id,
-            position=position,
-            score=tag.score,
-            recommended=tag.recommended,
-            posts=tag.posts,
-            features=tag.features,
-        )
-        for position, tag in enumerate(kept, 1)
-    )
+    Pair.objects.bulk_create(as_pairs(kept, article))

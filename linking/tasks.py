@@ -1,15 +1,22 @@
 from celery import shared_task
 from django.utils import timezone
 
+from ingestion.base.meaning_model import meaning_model
 from ingestion.base.sweeps import sweep
-from linking import scoring
-from linking.rankers import shipped_ranker
+from linking import lookout, scoring
+from linking.rankers import live_ranker
 
 
 @shared_task
 def rank_articles() -> None:
+    meaning_model()  # loaded by the first sweep, so that the first article does not wait for it
     # Less than the second between sweeps, so that a backlog never queues up ahead of new articles.
-    sweep(lambda now: scoring.rank_due_articles(now, shipped_ranker()), seconds=0.5)
+    sweep(lambda now: scoring.rank_due_articles(now, live_ranker()), seconds=0.5)
+
+
+@shared_task
+def notice_new_evidence() -> None:
+    lookout.notice_new_evidence(timezone.now())
 
 
 @shared_task

@@ -40,6 +40,7 @@ app.conf.update(
         "extract keywords": sweep("ingestion.tasks.extract_keywords", timedelta(seconds=3)),
         "refresh phrases": sweep("ingestion.tasks.refresh_phrases", PHRASE_REFRESH_INTERVAL),
         "rank articles": sweep("linking.tasks.rank_articles", timedelta(seconds=1)),
+        "notice evidence": sweep("linking.tasks.notice_new_evidence", timedelta(seconds=3)),
         "expire posts": sweep("ingestion.tasks.expire_posts", timedelta(hours=1)),
         "score the day": {"task": "linking.tasks.score_the_day", "schedule": crontab(0, 0)},
     },

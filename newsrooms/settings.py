@@ -16,6 +16,7 @@ if TIME_ZONE not in zoneinfo.available_timezones():
     raise ImproperlyConfigured(
         f"INTHEKNOW_TIME_ZONE is {TIME_ZONE!r}, not a zone like Europe/Dublin."
     )
+RANKER = os.environ.get("INTHEKNOW_RANKER") or "meaning"
 NEWSROOM_LABEL = os.environ.get("INTHEKNOW_LABEL", "")
 
 DEBUG = False
@@ -46,6 +47,7 @@ INSTALLED_APPS = [
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.sessions",

@@ -11,8 +11,12 @@ from ingestion.models import Article, Keyword
 from ingestion.posts.storing import store_posts
 from ingestion.sources.base import IncomingPost
 from ingestion.text.hashtags import find_hashtags
+from ingestion.text.terms import terms
+from linking.evidence import SeenPost
 from linking.rankers import shipped_ranker
+from linking.ranking import rank
 from linking.scoring import rank_due_articles
+from linking.subjects import subject_of
 
 NOW = datetime(2026, 6, 15, 12, tzinfo=UTC)
 MINUTE = timedelta(minutes=1)
@@ -28,6 +32,16 @@ FERRY_TALK = [
     "Ferry strike, so I stayed home baking lemon cake with almonds and honey #baking",
     "Sourdough loaves rising nicely #baking",
     "Ferry strike again",
+]
+
+# Each says something of its own, so each is a voice.
+FERRY_VOICES = [
+    "No boats to the island this morning, the crews have walked out",
+    "Six night shifts in a row is not safe, so I back the ferry workers",
+    "Stranded at the harbour with two hundred other passengers",
+    "The union says the strike goes on until the rota changes",
+    "Taking people across in my fishing boat while the ferry is tied up",
+    "Brought soup down to the picket line on the harbour wall",
 ]
 
 _numbers = count(1)
@@ -50,13 +64,25 @@ def incoming_post(text, at=NOW, **fields):
     return IncomingPost(created_at=at, text=text, **defaults | fields)
 
 
-def make_posts(*texts, at=NOW):
-    store_posts([incoming_post(text, at) for text in texts], at)
+def seen_post(text, person=None):
+    return SeenPost(next(_numbers), text, terms(text), [], person or next(_numbers), 1.0, NOW)
 
 
-def rank_due(now=NOW):
-    while rank_due_articles(now, shipped_ranker()):
+def make_posts(*texts, at=NOW, **fields):
+    store_posts([incoming_post(text, at, **fields) for text in texts], at)
+
+
+def rank_due(now=NOW, ranker="meaning"):
+    while rank_due_articles(now, shipped_ranker(ranker)):
         pass
+
+
+def ranked(article, as_of=NOW, ranker="meaning"):
+    return rank(subject_of(article), as_of, shipped_ranker(ranker)).tags
+
+
+def recommended(article, ranker="meaning"):
+    return [tag.tag for tag in ranked(article, ranker=ranker) if tag.recommended]
 
 
 def tags_of(article):

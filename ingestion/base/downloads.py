@@ -1,4 +1,4 @@
-"""Fetching programs and models from conda-forge on first use. No conda is needed."""
+"""Fetching programs and models on first use."""
 
 import asyncio
 import fcntl
@@ -18,14 +18,13 @@ class DownloadError(Exception):
 
 
 def ensure_downloaded(
-    name: str, description: str, download: Callable[[Channel, Path], Coroutine[None, None, None]]
+    name: str, description: str, download: Callable[[Path], None], *, or_else: str
 ) -> Path:
     """The folder that `download` fills, which it is asked to do unless it has before."""
     folder = downloads_folder() / name
     finished = folder / ".finished"
     if finished.exists():
         return folder
-    channel = os.environ.get("INTHEKNOW_CONDA_CHANNEL") or "conda-forge"
     umask = os.umask(0o022)  # root's downloads are run by an unprivileged user
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -34,13 +33,26 @@ def ensure_downloaded(
             if not finished.exists():
                 print(f"Downloading {description}, once, to {folder}", file=sys.stderr)
                 shutil.rmtree(folder, ignore_errors=True)
-                asyncio.run(download(Channel(channel), folder))
+                download(folder)
                 finished.touch()
-    except Exception as error:  # rattler's errors have no narrower base class
+    except Exception as error:  # the clients' errors have no narrower base class
         raise DownloadError(
-            f"Could not download {description} from {channel}: {error}\n"
-            "Check the network connection, or set INTHEKNOW_CONDA_CHANNEL to a mirror."
+            f"Could not download {description}: {error}\n"
+            f"Check the network connection, or {or_else}."
         ) from error
     finally:
         os.umask(umask)
     return folder
+
+
+def ensure_from_conda(
+    name: str, description: str, download: Callable[[Channel, Path], Coroutine[None, None, None]]
+) -> Path:
+    """The same for a package of conda-forge. No conda is needed."""
+    channel = os.environ.get("INTHEKNOW_CONDA_CHANNEL") or "conda-forge"
+    return ensure_downloaded(
+        name,
+        f"{description} from {channel}",
+        lambda folder: asyncio.run(download(Channel(channel), folder)),
+        or_else="set INTHEKNOW_CONDA_CHANNEL to a mirror",
+    )

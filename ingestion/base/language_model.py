@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rattler import Channel, Client
 from rattler.package_streaming import download_and_extract
 
-from ingestion.base.downloads import ensure_downloaded
+from ingestion.base.downloads import ensure_from_conda
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -18,7 +18,7 @@ SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 
 
 def model_folder() -> Path:
-    package = ensure_downloaded(MODEL, "spaCy's English model", _download)
+    package = ensure_from_conda(MODEL, "spaCy's English model", _download)
     return package / "site-packages" / "en_core_web_sm" / MODEL
 
 

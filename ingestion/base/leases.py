@@ -36,9 +36,13 @@ class Lease(Generic[Row]):
     @contextmanager
     def isolated(self) -> Iterator[Row]:
         """Work on the row in a transaction. A failure is logged and spares the other rows."""
+        with self.logging_failure(), transaction.atomic():
+            yield self.row
+
+    @contextmanager
+    def logging_failure(self) -> Iterator[Row]:
         try:
-            with transaction.atomic():
-                yield self.row
+            yield self.row
         except Exception:
             name = self.row._meta.verbose_name
             log.exception("Work on %s %s failed and will be tried again", name, self.row.pk)

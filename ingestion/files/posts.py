@@ -47,5 +47,6 @@ def _read(payload: dict[str, Any]) -> list[IncomingPost]:
 def _tell_the_planner() -> None:
     # Ranking starts at once, and autovacuum would not get here for another minute.
     with connection.cursor() as cursor:
-        cursor.execute("SELECT gin_clean_pending_list('tagged_post_terms')")
+        for index in ("tagged_post_terms", "untagged_post_terms"):
+            cursor.execute("SELECT gin_clean_pending_list(%s)", [index])
         cursor.execute("ANALYZE ingestion_post, ingestion_posttag, ingestion_hashtag")

@@ -1,4 +1,5 @@
 from datetime import UTC, date, datetime
+from typing import Self
 
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
@@ -10,6 +11,12 @@ from ingestion.text.urls import LONGEST_URL
 
 # $5 a day at X's pay-per-use price of $0.005 a post.
 DEFAULT_DAILY_POSTS = 1000
+
+
+class SourceQuerySet(models.QuerySet["Source"]):
+    def running(self) -> Self:
+        """Those that are collecting, or will as soon as there is something to listen for."""
+        return self.filter(is_active=True, state__in=[Source.State.COLLECTING, Source.State.IDLE])
 
 
 class Source(models.Model):
@@ -50,6 +57,8 @@ class Source(models.Model):
     last_post_at = models.DateTimeField("last post", null=True, editable=False)
     billed_posts = models.PositiveIntegerField(default=0, editable=False)
     billed_on = models.DateField(null=True, editable=False)
+
+    objects = SourceQuerySet.as_manager()
 
     class Meta:
         ordering = ["network", "url"]

@@ -16,6 +16,7 @@ from ingestion.text.urls import LONGEST_URL, is_web_url
 
 LONGEST_TEXT = 25_000  # the most that X allows
 LONGEST_ID = 500
+MOST_HONEST_TAGS = 7  # a post with more is stuffed: it wants to be seen, whatever the subject
 
 # Rows are sorted in both inserts so that two writers cannot deadlock.
 INSERT_HASHTAGS = """
@@ -25,28 +26,34 @@ INSERT_HASHTAGS = """
     ORDER BY key
     ON CONFLICT DO NOTHING
 """
+# A wording has no links, user names or digits, because those are what pasted copies vary.
 INSERT_POSTS = """
     WITH incoming AS (
         SELECT * FROM jsonb_to_recordset(%s) AS incoming (
             network text, external_id text, url text, author_id text, author_handle text,
-            text text, language text, repost_of text,
+            weight float, text text, language text, repost_of text,
             links text[], terms text[], tags text[], created_at timestamptz, spellings text[]
         )
     ), new_post AS (
         INSERT INTO ingestion_post (
-            network, external_id, url, author_id, author_handle, text, language, repost_of,
+            network, external_id, url, author_id, author_handle, weight, text, language, repost_of,
             links, terms, tags, created_at, stored_at
         )
         SELECT
-            network, external_id, url, author_id, author_handle, text, language, repost_of,
+            network, external_id, url, author_id, author_handle, weight, text, language, repost_of,
             links, terms, tags, created_at, %s
         FROM incoming
         ORDER BY network, external_id
         ON CONFLICT DO NOTHING
-        RETURNING id, network, external_id
+        RETURNING id, network, external_id, person
     ), new_use AS (
-        INSERT INTO ingestion_posttag (post_id, hashtag_id, spelling, created_at)
-        SELECT id, (SELECT id FROM ingestion_hashtag WHERE name = used.tag), spelling, created_at
+        INSERT INTO ingestion_posttag (
+            post_id, hashtag_id, spelling, created_at, network, person, wording
+        )
+        SELECT
+            id, (SELECT id FROM ingestion_hashtag WHERE name = used.tag), spelling, created_at,
+            network, CASE WHEN weight > 0 THEN person END,
+            hashtext(regexp_replace(array_to_string(terms, ''), '[0-9]', '', 'g'))
         FROM new_post JOIN incoming USING (network, external_id),
             unnest(tags, spellings) AS used (tag, spelling)
     )
@@ -102,6 +109,7 @@ def _row(post: IncomingPost) -> dict[str, Any]:
         "url": post.url if is_web_url(post.url) else "",
         "author_id": storable(post.author_id[:LONGEST_ID]),
         "author_handle": storable(post.author_handle[:LONGEST_ID]),
+        "weight": post.author_weight if len(spellings) <= MOST_HONEST_TAGS else 0,
         "text": text,
         "language": storable(post.language[:LONGEST_ID]),
         "repost_of": storable(post.repost_of[:LONGEST_ID]),

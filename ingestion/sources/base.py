@@ -20,6 +20,7 @@ class IncomingPost:
     url: str = ""
     author_id: str = ""
     author_handle: str = ""
+    author_weight: float = 1.0
     language: str = ""
     repost_of: str = ""
 

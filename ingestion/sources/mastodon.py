@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from ingestion.sources.authors import author_weight
 from ingestion.sources.base import IncomingPost
 from ingestion.text.dates import parse_instant
 from ingestion.text.hashtags import find_hashtags
@@ -17,6 +18,9 @@ class Account(msgspec.Struct):
     note: str = ""
     indexable: bool | None = None
     noindex: bool | None = None
+    bot: bool | None = None
+    followers_count: int | None = None
+    created_at: str | None = None
 
 
 class Tag(msgspec.Struct):
@@ -51,17 +55,22 @@ def read_mastodon_status(payload: dict[str, Any]) -> list[IncomingPost]:
     if not (_may_keep(status) and _may_keep(original)):
         return []
     text = html_to_text(original.content)
+    account = status.account
+    posted_at = parse_instant(status.created_at, UTC)
     post = IncomingPost(
         network="mastodon",
         external_id=status.uri,  # `id` differs from server to server
-        created_at=parse_instant(status.created_at, UTC),
+        created_at=posted_at,
         text=text,
         # The text has the author's capitals, and the list has tags that the text lacks.
         hashtags=[*find_hashtags(text), *(tag.name for tag in original.tags)],
         links=[original.card.url] if original.card else [],
         url=original.url or original.uri,
-        author_id=status.account.url,
-        author_handle=status.account.acct,
+        author_id=account.url,
+        author_handle=account.acct,
+        author_weight=author_weight(
+            posted_at, account.created_at, account.followers_count, is_bot=bool(account.bot)
+        ),
         language=original.language or "",
         repost_of=original.uri if status.reblog else "",
     )

@@ -1,10 +1,24 @@
 from typing import Any
 
+from django.db.models import TextChoices
 from rest_framework import serializers
 
-from ingestion.models import Article, Hashtag
+from ingestion.articles.incoming import LONGEST_HEADLINE, LONGEST_SUMMARY
+from ingestion.models import Article, Hashtag, Post
 from ingestion.models.validators import validate_web_url
-from linking.models import Pair
+from ingestion.text.plain import html_to_text, one_line
+from linking.models import Pair, Silence, Withheld
+
+
+class ExplainedField(serializers.Field[str, Any, Any, Any]):
+    """A code for programs and its sentence for people, or null."""
+
+    def __init__(self, choices: type[TextChoices], **options: Any) -> None:
+        super().__init__(read_only=True, **options)
+        self.meanings = choices
+
+    def to_representation(self, value: str) -> dict[str, str] | None:
+        return {"code": value, "message": str(self.meanings(value).label)} if value else None
 
 
 class ArticleSerializer(serializers.ModelSerializer[Article]):
@@ -25,13 +39,31 @@ class HashtagSerializer(serializers.ModelSerializer[Hashtag]):
         fields = ["tag", "spelling"]
 
 
+class ExampleSerializer(serializers.ModelSerializer[Post]):
+    posted = serializers.DateTimeField(source="created_at")
+
+    class Meta:
+        model = Post
+        fields = ["network", "url", "posted", "author", "text"]
+
+    def to_representation(self, instance: Post) -> dict[str, Any]:
+        post = super().to_representation(instance)
+        # X's terms let a post be passed on only as a link.
+        return post | {"author": None, "text": None} if instance.network == "x" else post
+
+
 class ArticleHashtagSerializer(serializers.ModelSerializer[Pair]):
     tag = serializers.CharField(source="hashtag.name")
     spelling = serializers.CharField(source="hashtag.spelling")
+    withheld = ExplainedField(Withheld)
+    examples = ExampleSerializer(many=True)
 
     class Meta:
         model = Pair
-        fields = ["tag", "spelling", "score", "recommended", "posts", "features"]
+        fields = [
+            *("tag", "spelling", "score", "recommended", "specific", "withheld"),
+            *("people", "posts", "networks", "reasons", "examples", "features"),
+        ]
 
 
 class HashtagArticleSerializer(serializers.ModelSerializer[Pair]):
@@ -54,6 +86,27 @@ class ClusterSerializer(HashtagSerializer):
 
     class Meta(HashtagSerializer.Meta):
         fields = [*HashtagSerializer.Meta.fields, "size", "articles"]
+
+
+class RankingSerializer(serializers.Serializer[Any]):
+    """What comes with an article's or a draft's hashtags."""
+
+    ranker = serializers.CharField()
+    as_of = serializers.DateTimeField()
+    why_nothing = ExplainedField(Silence, source="silence")
+
+
+class DraftSerializer(serializers.Serializer[None]):
+    title = serializers.CharField(max_length=LONGEST_HEADLINE)
+    summary = serializers.CharField(
+        max_length=LONGEST_SUMMARY, allow_blank=True, allow_null=True, default=""
+    )
+
+    def validate_title(self, title: str) -> str:
+        return one_line(title)
+
+    def validate_summary(self, summary: str | None) -> str:
+        return html_to_text(summary or "")
 
 
 class ArticleQuery(serializers.Serializer[None]):

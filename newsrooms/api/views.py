@@ -2,16 +2,22 @@ from typing import Any, NoReturn
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from rest_framework.exceptions import NotFound
 from rest_framework.generics import ListAPIView, RetrieveAPIView
+from rest_framework.parsers import FormParser, JSONParser
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from ingestion.models import Article, Hashtag
 from ingestion.text.hashtags import tag_name
 from linking.clusters import clusters, pairs_by_score
-from linking.models import Pair
+from linking.drafts import suggest
+from linking.models import Pair, Ranking
+from linking.pairs import with_examples
+from linking.rankers import live_ranker
 from newsrooms.api import serializers
 
 ARTICLES = Article.objects.select_related("outlet").defer("body")
@@ -33,10 +39,31 @@ class ArticleDetail(RetrieveAPIView[Article]):
 class ArticleHashtags(ListAPIView[Pair]):
     serializer_class = serializers.ArticleHashtagSerializer
 
-    def get_queryset(self) -> QuerySet[Pair]:
-        article = get_object_or_404(Article.objects.only("id"), pk=self.kwargs["pk"])
+    def list(self, request: Request, *args: Any, pk: int = 0, **kwargs: Any) -> Response:
+        article = get_object_or_404(Article.objects.only("id"), pk=pk)
         pairs = article.pairs.select_related("hashtag").order_by("position")
-        return pairs.filter(**_query(self.request, serializers.PairQuery))
+        page = self.paginate_queryset(pairs.filter(**_query(request, serializers.PairQuery)))
+        hashtags = self.get_serializer(with_examples(page or []), many=True)
+        response = self.get_paginated_response(hashtags.data)
+        about = serializers.RankingSerializer(Ranking.objects.filter(pk=pk).first())
+        response.data |= about.data if about.instance else dict.fromkeys(about.fields)
+        return response
+
+
+class Suggest(APIView):
+    """By POST, so that an unpublished headline stays out of addresses, and so out of logs."""
+
+    parser_classes = [JSONParser, FormParser]
+
+    def post(self, request: Request) -> Response:
+        draft = serializers.DraftSerializer(data=request.data)
+        draft.is_valid(raise_exception=True)
+        title, summary = draft.validated_data["title"], draft.validated_data["summary"]
+        suggestions = suggest(title, summary, timezone.now(), live_ranker())
+        hashtags = serializers.ArticleHashtagSerializer(suggestions.pairs, many=True)
+        return Response(
+            {"results": hashtags.data, **serializers.RankingSerializer(suggestions).data}
+        )
 
 
 class HashtagList(ListAPIView[Hashtag]):
@@ -64,7 +91,7 @@ class ClusterList(ListAPIView[Hashtag]):
 
 class Unknown(APIView):
     def get(self, request: Request, *path: str) -> NoReturn:
-        raise NotFound("There is no such path. Start from articles/, hashtags/ or clusters/.")
+        raise NotFound("No such path. Start from articles/, hashtags/, clusters/ or suggest/.")
 
 
 def _query(request: Request, kind: type[Serializer[None]]) -> dict[str, Any]:

@@ -7,17 +7,16 @@ from django.http import HttpRequest
 
 from ingestion.models import Article, Feed, Source
 from linking.models import Pair
-from linking.ranking import MOST_RECOMMENDED
 
 ARTICLES_SHOWN = 25
 
 
 def with_top_pairs(articles: QuerySet[Article]) -> QuerySet[Article]:
     """What desk/top_tags.html needs, in a fixed number of queries."""
-    top = Pair.objects.filter(position__lte=MOST_RECOMMENDED).select_related("hashtag")
+    top = Pair.objects.filter(recommended=True).select_related("hashtag").defer("features")
     return (
         articles.select_related("outlet", "ranking")
-        .defer("body")
+        .defer("body", "ranking__watch")
         .prefetch_related(Prefetch("pairs", top, to_attr="top_pairs"))
     )
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rattler import Channel, Gateway, VirtualPackage, install, solve
 
-from ingestion.base.downloads import ensure_downloaded
+from ingestion.base.downloads import ensure_from_conda
 
 # A data folder opens only with the major version that made it.
 POSTGRES_MAJOR = 18
@@ -14,7 +14,7 @@ VALKEY_MAJOR = 9
 
 def programs_folder() -> Path:
     name = f"postgresql-{POSTGRES_MAJOR}-valkey-{VALKEY_MAJOR}"
-    return ensure_downloaded(name, "PostgreSQL and Valkey", _download) / "bin"
+    return ensure_from_conda(name, "PostgreSQL and Valkey", _download) / "bin"
 
 
 async def _download(channel: Channel, folder: Path) -> None:

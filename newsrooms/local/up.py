@@ -20,6 +20,7 @@ from django.contrib.auth import get_user_model
 from django.db import connection
 
 from ingestion.base.language_model import model_folder
+from ingestion.base.meaning_model import meaning_model_folder
 from newsrooms.local.home import Home, StartError
 from newsrooms.local.processes import try_lock, wait_until
 from newsrooms.local.schema import ensure_schema
@@ -68,6 +69,7 @@ def _up(home: Home, port: int, demo: bool) -> None:
         supervisor.stop()
         listener = stack.enter_context(_listen(port))
         model_folder()
+        meaning_model_folder()
         services = stack.enter_context(embedded_services(home))
         django.setup()
         ensure_schema(may_migrate=True)

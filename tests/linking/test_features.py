@@ -1,22 +1,28 @@
 import math
-from collections import Counter
 
 import pytest
 
-from linking.classifier import Classifier
-from linking.evidence import Background, Candidate, Evidence
-from linking.features import FEATURES, compute_features
+from linking.evidence import Background, Candidate, Evidence, Subject, Watch
+from linking.features.paper import paper_features
+from tests.factories import NOW, seen_post
 
-EQUALLY_RARE = Background(posts=100, posts_with={})
+EQUALLY_RARE = Background([])
+SUBJECT = Subject("Ferry strike", "", "ferry ferry strike strike strike", [], NOW)
 
 
 def features(*candidates, background=EQUALLY_RARE):
-    evidence = Evidence(Counter(ferry=3, strike=4), 0, None, candidates, background)
-    return compute_features(evidence, list(FEATURES))
+    columns = paper_features(Evidence(SUBJECT, background, [], candidates, Watch({}, 0)))
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def candidate(in_bag, posts_in_stream=1, stream_sample=()):
-    return Candidate(1, "tag", in_bag, posts_in_stream, stream_sample)
+    bag, sample = ([seen_post(*words) for words in posts] for posts in (in_bag, stream_sample))
+    return Candidate(1, "tag", "tag", posts_in_stream, 1, ["x"], sample, bag)
+
+
+def test_the_body_weights_the_headlines_terms_but_adds_none():
+    subject = Subject("Ferry strike", "Crews stop", "Ferries, a ferry, cake", [], NOW)
+    assert subject.terms == {"ferri": 3, "strike": 1, "crew": 1, "stop": 1}
 
 
 def test_frequencies_are_min_max_scaled_within_the_article():
@@ -32,14 +38,8 @@ def test_cosines_compare_the_article_the_bag_and_the_stream():
 
 
 def test_sharing_a_rare_term_counts_for_more():
-    strike_is_common = Background(posts=2000, posts_with={"strike": 600})
+    strike_is_common = Background([seen_post("strike")] * 600 + [seen_post("cake")] * 1400)
     rare, common = features(
         candidate([["ferry"]]), candidate([["strike"]]), background=strike_is_common
     )
     assert rare["local_cosine"] > 0.85 > 0.5 > common["local_cosine"]
-
-
-def test_the_classifier_is_the_logistic_function_of_named_features():
-    classifier = Classifier({"a": 2.0, "b": -1.0}, intercept=0.5)
-    assert classifier.probability({"b": 1, "a": 1}) == pytest.approx(1 / (1 + math.exp(-1.5)))
-    assert classifier.probability({"a": 0, "b": 1e6}) == 0

@@ -2,99 +2,109 @@ from datetime import timedelta
 
 import pytest
 
-from ingestion.models import Article
-from ingestion.posts.storing import store_posts
-from linking import bags
-from linking.rankers import shipped_ranker
-from linking.ranking import rank
-from tests.factories import DAY, FERRY_TALK, HOUR, NOW, incoming_post, make_article, make_posts
+from ingestion.models import Post
+from ingestion.posts.expiry import delete_expired_posts
+from linking.gathering import posts as gathering
+from linking.models import PostVector
+from linking.rankers import METHODS
+from tests.factories import (
+    DAY,
+    FERRY_TALK,
+    FERRY_VOICES,
+    HOUR,
+    MINUTE,
+    NOW,
+    make_article,
+    make_posts,
+    ranked,
+    recommended,
+)
 
 pytestmark = pytest.mark.django_db
 
 SECOND = timedelta(seconds=1)
 
 
-def ranked(article, as_of=NOW):
-    return rank(article, as_of, shipped_ranker()).tags
-
-
-def candidates(article, as_of=NOW):
-    return {tag.tag for tag in ranked(article, as_of)}
-
-
-def test_the_shipped_weights_recommend_the_storys_tag_with_no_labels():
-    make_posts(*FERRY_TALK)
-    best, other = ranked(make_article())
-    assert (best.tag, best.posts, best.recommended) == ("ferrystrike", 4, True)
-    assert (other.tag, other.posts, other.recommended) == ("baking", 1, False)
-    assert best.features["global_cosine"] == pytest.approx(1)
-    assert other.features["global_cosine"] < 0.95
-
-
-def test_the_bag_holds_posts_with_all_words_of_a_phrase_in_any_order_and_form():
+def test_a_tag_is_found_from_posts_that_match_no_phrase():
     make_posts(
-        "Strikes stop ferries #pair",
-        "Brannock, Odile #name",
-        "Only a ferry #one",
-        "Odile took the ferry #mixed",
-        "Ferryman airstrike #parts",
+        "No ferry sailings, the crews have walked out #FerryWalkout",
+        "Boat crews are on strike and every crossing is cancelled #FerryWalkout",
+        "Stuck at the harbour, not one boat is leaving until they get a deal #FerryWalkout",
     )
-    article = make_article(keywords=["odile brannock", "ferry", "strike"])
-    assert candidates(article) == {"pair", "name"}
+    article = make_article()
+    assert (recommended(article), recommended(article, "paper")) == (["ferrywalkout"], [])
 
 
-def test_posts_of_any_network_count():
-    store_posts([incoming_post("Ferry strike #toot", network="mastodon")], NOW)
-    assert candidates(make_article()) == {"toot"}
+def test_a_word_of_the_headline_in_another_sense_is_not_recommended():
+    make_posts(
+        "Three in a row at the bowling alley, my best game #strike",
+        "Bowling night with the office and I knocked down all ten pins #strike",
+        "New bowling shoes, new ball, same old gutter #strike",
+        *(f"{text} #FerryStrike" for text in FERRY_VOICES),
+    )
+    assert recommended(make_article()) == ["ferrystrike"]
 
 
-def test_evidence_runs_from_two_days_before_to_one_day_after():
+def test_a_specific_tag_comes_before_a_general_one_that_is_used_more():
+    make_posts(*(f"{text} #FerryStrike #transport" for text in FERRY_VOICES[:4]))
+    make_posts(
+        "New bus timetable starts on Monday #transport",
+        "Rail fares are going up again #transport",
+        "The ring road will be shut for repairs #transport",
+        "Cycle lanes are coming to the high street #transport",
+    )
+    first, second = ranked(make_article())
+    assert (first.tag, first.specific) == ("ferrystrike", True)
+    assert (second.tag, second.specific) == ("transport", False)
+
+
+def test_a_recommendation_has_three_examples_by_different_people():
+    make_posts(
+        *(f"Ferry strike closes harbour, part {n} #FerryStrike" for n in "abc"), author_id="1"
+    )
+    make_posts(*(f"{text} #FerryStrike" for text in FERRY_VOICES[:2]))
+    (best,) = ranked(make_article())
+    examples = Post.objects.filter(pk__in=best.example_ids)
+    assert (best.posts, best.people, len({post.person for post in examples})) == (5, 3, 3)
+    assert 1 <= len(best.reasons) <= 3
+
+
+@pytest.mark.parametrize("ranker", METHODS)
+def test_evidence_runs_from_two_days_before_to_one_day_after(ranker):
     times = {"early": -2 * DAY - SECOND, "first": -2 * DAY, "last": DAY, "late": DAY + SECOND}
     for tag, offset in times.items():
-        make_posts(f"Ferry strike #{tag}", at=NOW + offset)
-    assert candidates(make_article(), NOW + 5 * DAY) == {"first", "last"}
+        make_posts(f"Ferry strike #{tag}ferry", at=NOW + offset)
+    tags = ranked(make_article(), NOW + 5 * DAY, ranker)
+    assert {tag.tag for tag in tags} == {"firstferry", "lastferry"}
 
 
-def test_no_post_from_the_future_changes_a_ranking():
-    make_posts(*FERRY_TALK, at=NOW - HOUR)
+@pytest.mark.parametrize("ranker", METHODS)
+def test_nothing_from_the_future_changes_a_ranking_not_even_a_tags_spelling(ranker):
+    make_posts(*FERRY_TALK, at=NOW - MINUTE)
     article = make_article()
-    before = ranked(article)
-    make_posts(*FERRY_TALK, *["Harbour ferry cake #baking #later"] * 20, at=NOW + SECOND)
-    assert ranked(article) == before != ranked(article, NOW + HOUR)
+    before = ranked(article, NOW, ranker)
+    make_posts(*FERRY_TALK, *["Harbour ferry cake #FerRyStRike #later"] * 20, at=NOW + SECOND)
+    assert ranked(article, NOW, ranker) == before != ranked(article, NOW + HOUR, ranker)
 
 
-def test_at_most_three_are_recommended():
-    make_posts(*["Ferry strike closes the harbour #aa #bb #cc #dd"] * 3, "Ferry strike cake #ee")
-    tags = ranked(make_article())
-    assert tags[3].score > 0.5
-    assert [tag.recommended for tag in tags] == [True, True, True, False, False]
+def test_a_story_whose_every_word_is_too_common_to_look_up_is_found_by_its_phrases(monkeypatch):
+    monkeypatch.setattr(gathering, "MOST_POSTINGS", 2)
+    make_posts("Lemon cake #baking", at=NOW - MINUTE)  # takes the background's one place
+    make_posts(
+        *(f"Ferry strike at the harbour. {text} #BoatsOut" for text in FERRY_VOICES),
+        at=NOW - SECOND,
+    )
+    article = make_article("Ferry strike at harbour")
+    assert recommended(article) == ["boatsout"]
+    article.keywords.all().delete()
+    assert recommended(article) == []
 
 
-@pytest.mark.parametrize("keywords", [[], ["ferry"], ["leeks", "marrows"]])
-def test_an_article_without_a_conversation_gets_nothing(keywords):
+def test_a_posts_meaning_is_kept_until_the_post_goes():
     make_posts(*FERRY_TALK)
-    assert ranked(make_article(keywords=keywords)) == []
-
-
-def test_the_body_weights_the_headlines_terms_but_adds_none():
-    article = Article(headline="Ferry strike", summary="Crews stop", body="Ferries, a ferry, cake")
-    assert bags.article_terms(article) == {"ferri": 3, "strike": 1, "crew": 1, "stop": 1}
-
-
-def test_a_bag_over_its_cap_keeps_the_newest_posts(monkeypatch):
-    monkeypatch.setattr(bags, "LARGEST_BAG", 2)
-    make_posts("Ferry strike #old", at=NOW - HOUR)
-    make_posts("Ferry strike #new", "Ferry strike #newer", "Ferry strike, untagged")
-    assert candidates(make_article()) == {"new", "newer"}
-
-
-@pytest.mark.parametrize("copies", [1, 20])
-def test_the_only_tag_of_the_only_story_in_the_stream_is_recommended(copies):
-    talk = [
-        "Ferry strike means no boats to the island today. Passengers everywhere at the harbour",
-        "Ferry crews are right to strike. Six night rotas in a row is not safe",
-        "Stranded on the island by the ferry strike, with one tea bag",
-        "The union says the ferry strike goes on until the rotas change",
-    ]
-    make_posts(*(f"{text} #FerryStrike" for text in talk * copies))
-    assert [tag.recommended for tag in ranked(make_article())] == [True]
+    article = make_article()
+    assert ranked(article) == ranked(article)
+    PostVector.objects.earliest("post").post.delete()
+    assert PostVector.objects.exists()
+    delete_expired_posts(NOW + 8 * DAY)
+    assert not PostVector.objects.exists()

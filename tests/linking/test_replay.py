@@ -11,6 +11,7 @@ from tests.factories import (
     DAY,
     FERRY_TALK,
     HEADLINE,
+    HOUR,
     NOW,
     article_line,
     make_article,
@@ -42,17 +43,19 @@ def scratch_databases():
         return [name for (name,) in cursor.fetchall()]
 
 
-def test_it_gives_what_the_live_steps_give(replay, tmp_path):
+def test_it_gives_what_the_live_steps_give(replay, tmp_path, settings):
     articles = [article_line(), article_line("Leeks and marrows")]
     others = [f"Ferry strike #other{number}" for number in range(12)]
     ferry, leeks = replay(articles, map(x_post, FERRY_TALK + others), "--ranker=paper")
 
     call_command("import_articles", tmp_path / "articles.jsonl")
     call_command("import_posts", tmp_path / "posts.jsonl")
+    settings.RANKER = "paper"
     call_command("rank_articles")
     live = Article.objects.at_url(ferry["url"]).get().pairs.all()
     assert ferry["hashtags"] == [
-        {"tag": p.hashtag.name, "score": round(p.score, 6), "recommended": p.recommended}
+        {"tag": p.hashtag.name, "score": round(p.score, 6)}
+        | {"recommended": p.recommended, "specific": p.specific}
         for p in live
     ]
     assert (len(ferry["hashtags"]), ferry["hashtags"][0]["tag"]) == (10, "ferrystrike")
@@ -66,6 +69,13 @@ def test_neither_the_order_of_posts_nor_those_after_the_window_matter(replay, mo
     articles, posts = [article_line()], [x_post(text) for text in texts]
     future = [x_post("Ferry strike at the harbour #future", NOW + 1.01 * DAY) for _ in range(9)]
     assert replay(articles, posts) == replay(articles, future + posts[::-1])
+
+
+def test_at_publication_it_sees_only_earlier_posts(replay):
+    posts = [x_post("Ferry strike #before", NOW - HOUR), x_post("Ferry strike #after", NOW + HOUR)]
+    for options, tags in [([], {"before", "after"}), (["--at-publication"], {"before"})]:
+        (line,) = replay([article_line()], posts, *options)
+        assert {tag["tag"] for tag in line["hashtags"]} == tags
 
 
 def test_it_neither_reads_nor_changes_the_newsrooms_data(replay):

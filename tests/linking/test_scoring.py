@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import pytest
 from django.core.management import call_command
 
@@ -11,6 +9,7 @@ from linking.scoring import score_the_day
 from tests.factories import (
     DAY,
     FERRY_TALK,
+    FERRY_VOICES,
     HOUR,
     MINUTE,
     NOW,
@@ -26,17 +25,16 @@ from tests.factories import (
 pytestmark = pytest.mark.django_db
 
 
-def test_an_article_is_ranked_at_once_then_less_and_less_often_until_it_settles():
+def test_without_news_an_article_is_ranked_at_once_then_seldom_until_it_settles():
     article = make_article()
     times = []
     while article.rank_at:
         times.append(article.rank_at)
         rank_due(article.rank_at)
         article.refresh_from_db()
-    gaps = [later - earlier for earlier, later in pairwise(times)]
-    assert (times[0], times[-1]) == (NOW, NOW + DAY)
-    assert gaps[0] < MINUTE < max(gaps) == 30 * MINUTE
+    assert [(time - NOW) / HOUR for time in times] == [0, 0.5, 1, 2, 4, 8, 16, 24]
     assert article.ranking.is_settled
+    assert article.ranking.watch is None
 
 
 def test_later_posts_change_the_pairs():
@@ -45,15 +43,15 @@ def test_later_posts_change_the_pairs():
     assert tags_of(article) == []
     make_posts(*FERRY_TALK, at=NOW + MINUTE)
     rank_due(NOW + HOUR)
-    assert tags_of(article) == ["ferrystrike", "baking"]
+    assert tags_of(article) == ["ferrystrike"]
 
 
 def test_every_tag_in_the_bag_is_a_pair_until_the_best_ten_are_kept():
     make_posts(*FERRY_TALK, *(f"Ferry strike #other{number}" for number in range(12)))
     article = make_article()
-    rank_due()
+    rank_due(ranker="paper")
     live = tags_of(article)
-    rank_due(NOW + DAY)
+    rank_due(NOW + DAY, "paper")
     assert len(live) == 14
     assert tags_of(article) == live[:10]
 
@@ -73,7 +71,7 @@ def test_daily_scoring_takes_in_posts_that_came_late():
         make_posts(*FERRY_TALK, at=article.published_at)
     assert score_the_day(NOW) == 1
     rank_due()
-    assert (tags_of(yesterday), tags_of(last_week)) == (["ferrystrike", "baking"], [])
+    assert (tags_of(yesterday), tags_of(last_week)) == (["ferrystrike"], [])
 
 
 def test_an_edit_after_its_posts_have_expired_does_not_wipe_an_articles_tags():
@@ -86,15 +84,15 @@ def test_an_edit_after_its_posts_have_expired_does_not_wipe_an_articles_tags():
     assert delete_expired_posts(later)
     Article.objects.update(rank_at=later)
     rank_due(later)
-    assert tags_of(article) == ["ferrystrike", "baking"]
+    assert tags_of(article) == ["ferrystrike"]
 
 
 def test_articles_that_share_a_tag_form_a_story_though_they_share_no_word():
-    make_posts(*FERRY_TALK, *["Commuters stranded all morning #FerryStrike"] * 3)
+    make_posts(*FERRY_TALK, *(f"{text} #FerryStrike" for text in FERRY_VOICES))
     make_posts("Commuters stranded, so I knit socks, scarves and mittens #knitting")
     make_posts(*["Whale in the estuary #whale"] * 3)
     first = make_article()
-    second = make_article("Commuters stranded", ["commuters", "stranded"])
+    second = make_article("Boat crews stop work, stranding passengers", ["crews", "passengers"])
     make_article("Whale in the estuary", ["whale", "estuary"])
     rank_due()
     (story,) = clusters()
@@ -116,6 +114,6 @@ def test_a_corrected_article_loses_tags_that_no_longer_fit():
     article = make_article()
     rank_due(NOW + DAY)
     article.keywords.all().delete()
-    Article.objects.update(rank_at=NOW + 5 * DAY)
+    Article.objects.update(headline="Leek show cancelled", rank_at=NOW + 5 * DAY)
     rank_due(NOW + 5 * DAY)
     assert tags_of(article) == []

@@ -83,6 +83,24 @@ def test_the_home_page_shows_ranked_hashtags_and_trouble(admin_client, newsroom)
     assert HOSTILE not in page
 
 
+def test_an_articles_page_explains_its_tags_and_shows_posts_only_to_those_who_may_see_them(
+    admin_client, client, django_user_model, newsroom
+):
+    page = url(Article, "change", Article.objects.get().pk)
+    full = admin_client.get(page).text
+    limited = staff_client(client, django_user_model, "view_article").get(page).text
+    for text in (full, limited):
+        assert "5 people" in text
+        assert "The headline or summary names it." in text
+    assert (full.count("<blockquote>") >= 3, "<blockquote>" in limited) == (True, False)
+
+
+def test_the_home_page_says_why_an_article_has_no_tag(admin_client):
+    make_article()
+    rank_due()
+    assert "No source is running" in admin_client.get("/admin/").text
+
+
 def test_an_empty_newsroom_says_what_to_do(admin_client):
     page = admin_client.get("/admin/").text
     assert url(Feed, "add") in page

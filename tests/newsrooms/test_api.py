@@ -6,9 +6,18 @@ from django.core.management import CommandError, call_command
 
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.storing import store_articles
+from ingestion.models import Post
 from newsrooms.api.models import Token
 from newsrooms.api.pagination import InQueryOrder
-from tests.factories import FERRY_TALK, HEADLINE, NOW, make_article, make_posts, rank_due
+from tests.factories import (
+    FERRY_TALK,
+    FERRY_VOICES,
+    HEADLINE,
+    NOW,
+    make_article,
+    make_posts,
+    rank_due,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -24,7 +33,7 @@ PATHS = [
 
 @pytest.fixture
 def article():
-    make_posts(*FERRY_TALK, "Unpaired #elsewhere")
+    make_posts(*FERRY_TALK, "Unpaired #elsewhere", "Bus to the harbour, but no ferry #transport")
     article = make_article()
     make_article("Ferry strike goes on, say crews")
     rank_due()
@@ -80,7 +89,7 @@ def test_an_articles_hashtags_come_best_first(get, article):
         "FerryStrike",
         True,
     )
-    assert best["score"] > 0.5 > other["score"]
+    assert best["score"] > other["score"]
     assert results(get(f"articles/{article.pk}/hashtags/", recommended="true")) == [best]
 
 
@@ -98,7 +107,7 @@ def test_an_article_is_found_by_any_form_of_its_address(get, article):
 
 
 def test_hashtags_and_clusters(get, article):
-    assert [found["tag"] for found in results(get("hashtags/"))] == ["baking", "ferrystrike"]
+    assert [found["tag"] for found in results(get("hashtags/"))] == ["ferrystrike", "transport"]
     (cluster,) = results(get("clusters/"))
     assert (cluster["tag"], cluster["size"]) == ("ferrystrike", 2)
     assert cluster["articles"] == results(get("hashtags/ferrystrike/articles/"))
@@ -144,7 +153,7 @@ def test_queries_do_not_grow_with_rows(get, article, path, django_assert_max_num
     for _ in range(10):
         make_article()
     rank_due()
-    with django_assert_max_num_queries(3):
+    with django_assert_max_num_queries(5):
         get(path.format(id=article.pk))
 
 
@@ -153,3 +162,34 @@ def test_paging_ends_when_over_a_thousand_articles_share_a_date(get):
     store_articles(items, NOW, feed=None, fetch_pages=False)
     ids = [article["id"] for article in islice(every_row(get, "articles/"), 2000)]
     assert len(ids) == len(set(ids)) == 1250
+
+
+def test_a_recommendation_is_explained_and_x_posts_are_only_links(get):
+    for number, text in enumerate(FERRY_VOICES[:3]):
+        network = "mastodon" if number else "x"
+        link = f"https://posts.example/{number}"
+        make_posts(f"{text} #FerryStrike", network=network, url=link, author_handle=f"p{number}")
+    article = make_article()
+    rank_due()
+    reply = get(f"articles/{article.pk}/hashtags/").json()
+    (best,) = reply["results"]
+    assert (best["people"], best["posts"], best["networks"]) == (3, 3, ["mastodon", "x"])
+    assert (best["specific"], best["withheld"], reply["why_nothing"]) == (True, None, None)
+    assert "The headline or summary names it." in best["reasons"]
+    assert {(post["url"][-1], post["author"], bool(post["text"])) for post in best["examples"]} == {
+        ("0", None, False),
+        ("1", "@p1", True),
+        ("2", "@p2", True),
+    }
+
+    Post.objects.filter(network="mastodon").delete()
+    (best,) = results(get(f"articles/{article.pk}/hashtags/"))
+    assert [post["network"] for post in best["examples"]] == ["x"]
+
+
+def test_an_article_without_hashtags_says_why_once_it_is_ranked(get):
+    path = f"articles/{make_article().pk}/hashtags/"
+    waiting = get(path).json()
+    assert (waiting["as_of"], waiting["why_nothing"]) == (None, None)
+    rank_due()
+    assert get(path).json()["why_nothing"]["code"] == "no_source"

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from ingestion.sources.authors import author_weight
 from ingestion.sources.base import IncomingPost
 from ingestion.text.dates import parse_instant
 from ingestion.text.hashtags import find_hashtags
@@ -35,9 +36,15 @@ class Note(msgspec.Struct):
     entities: Entities | None = None
 
 
+class UserMetrics(msgspec.Struct):
+    followers_count: int | None = None
+
+
 class User(msgspec.Struct):
     id: str | int = ""
     username: str = ""
+    created_at: str | None = None
+    public_metrics: UserMetrics | None = None
 
 
 class Reference(msgspec.Struct):
@@ -111,10 +118,12 @@ def _read(tweet: Tweet, included: dict[str, Tweet], users: dict[str, User]) -> I
     text = ESCAPED.sub(lambda escape: html.unescape(escape[0]), content.text)
     author = tweet.author or users.get(str(tweet.author_id)) or User()
     links = (link.unwound_url or link.expanded_url or link.url for link in entities.urls or [])
+    followers = author.public_metrics.followers_count if author.public_metrics else None
+    posted_at = parse_instant(tweet.created_at, UTC)
     return IncomingPost(
         network="x",
         external_id=str(tweet.id),
-        created_at=parse_instant(tweet.created_at, UTC),
+        created_at=posted_at,
         text=text,
         hashtags=[tag.tag for tag in entities.hashtags]
         if entities.hashtags
@@ -123,6 +132,7 @@ def _read(tweet: Tweet, included: dict[str, Tweet], users: dict[str, User]) -> I
         url=f"https://x.com/i/status/{tweet.id}",
         author_id=str(tweet.author_id or author.id),
         author_handle=author.username,
+        author_weight=author_weight(posted_at, author.created_at, followers),
         language=tweet.lang or "",
         repost_of=str(retweeted.id) if retweeted else "",
     )

@@ -2,6 +2,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from ingestion.files.reporting import print_reports
@@ -9,7 +10,7 @@ from labeling.corpora import describe_corpus
 from labeling.fitting import cross_validate, fit
 from labeling.judgments import CorpusError
 from linking.management.paths import check_paths
-from linking.rankers import DEFAULT_RANKER, METHODS
+from linking.rankers import METHODS
 from linking.runs import write_run
 
 
@@ -24,7 +25,7 @@ class Command(BaseCommand):
             metavar="FOLDER",
             help="holds articles.jsonl, posts.jsonl (either may be .gz) and judgments.tsv",
         )
-        parser.add_argument("--ranker", choices=list(METHODS), default=DEFAULT_RANKER)
+        parser.add_argument("--ranker", choices=list(METHODS), default=settings.RANKER)
         parser.add_argument("--out", required=True, type=Path, metavar="WEIGHTS.json")
         parser.add_argument(
             "--cross-validate",

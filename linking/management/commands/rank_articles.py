@@ -7,7 +7,7 @@ from ingestion.articles.keywords import extract_all_due_keywords
 from ingestion.articles.phrases import refresh_phrases
 from ingestion.text.plain import counted
 from linking.models import Ranking
-from linking.rankers import shipped_ranker
+from linking.rankers import live_ranker
 from linking.scoring import rank_all_due_articles
 
 
@@ -18,6 +18,6 @@ class Command(BaseCommand):
         now = timezone.now()
         extract_all_due_keywords(now)
         refresh_phrases(now)
-        rank_all_due_articles(now, shipped_ranker())
+        rank_all_due_articles(now, live_ranker())
         ranked = Ranking.objects.filter(ranked_at=now).count()
         self.stdout.write(f"Ranked {counted(ranked, 'article')}.")

@@ -1,15 +1,18 @@
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from ingestion.files.reporting import print_reports
 from ingestion.models import Article
 from ingestion.text.plain import counted
+from ingestion.timing import CURRENT_FOR
 from linking.archive import AFTERWARDS, loaded_archive
 from linking.management.paths import check_paths
-from linking.rankers import DEFAULT_RANKER, METHODS, shipped_ranker
+from linking.rankers import METHODS, shipped_ranker
 from linking.runs import stored_run, write_run
 from linking.scoring import rank_all_due_articles
 
@@ -23,7 +26,12 @@ class Command(BaseCommand):
                 files, required=True, nargs="+", action="extend", type=Path, metavar="FILE"
             )
         parser.add_argument("--out", required=True, type=Path, metavar="RUN.jsonl")
-        parser.add_argument("--ranker", choices=list(METHODS), default=DEFAULT_RANKER)
+        parser.add_argument("--ranker", choices=list(METHODS), default=settings.RANKER)
+        parser.add_argument(
+            "--at-publication",
+            action="store_true",
+            help="rank each article from the posts made before it, not a day afterwards",
+        )
         parser.add_argument(
             "--fetch-pages", action="store_true", help="download each article's page for its body"
         )
@@ -33,8 +41,9 @@ class Command(BaseCommand):
     ) -> None:
         check_paths([*articles, *posts], out)
         report = partial(print_reports, out=self.stdout, err=self.stderr)
+        age = timedelta(0) if options["at_publication"] else CURRENT_FOR
         with loaded_archive(articles, posts, report, fetch_pages=options["fetch_pages"]):
-            rank_all_due_articles(AFTERWARDS, shipped_ranker(ranker))
+            rank_all_due_articles(AFTERWARDS, shipped_ranker(ranker), until_age=age)
             write_run(out, stored_run())
             total = Article.objects.count()
             tagged = Article.objects.filter(pairs__recommended=True).distinct().count()

@@ -4,15 +4,14 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
-from django.utils import timezone
 
 from ingestion.models import Article, Keyword, StreamPhrase
-from linking.bags import bag_posts
+from linking.gathering.tags import MOST_COUNTED
+from linking.pairs import with_examples
 from newsrooms.desk.admin.base import DeletableAdmin, ReadOnlyAdmin, article_link, outside_link
 from newsrooms.desk.latest import with_top_pairs
 
 PAIRS_SHOWN = 10
-POSTS_SHOWN = 8
 
 
 @admin.register(Article)
@@ -27,10 +26,8 @@ class ArticleAdmin(DeletableAdmin):
         return with_top_pairs(super().get_queryset(request))
 
     def page_context(self, row: Article) -> dict[str, Any]:
-        return {
-            "pairs": row.pairs.select_related("hashtag")[:PAIRS_SHOWN],
-            "posts": bag_posts(row, timezone.now())[:POSTS_SHOWN],
-        }
+        pairs = row.pairs.select_related("hashtag")[:PAIRS_SHOWN]
+        return {"pairs": with_examples(pairs), "most_counted": MOST_COUNTED}
 
     def hashtags(self, article: Article) -> str:
         return render_to_string("desk/top_tags.html", {"article": article})

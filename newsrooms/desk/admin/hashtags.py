@@ -47,8 +47,16 @@ class HashtagAdmin(TagSearchAdmin):
 
 @admin.register(Pair)
 class PairAdmin(TagSearchAdmin):
-    list_display = ["hashtag", article_link, "position", "probability", "recommended", "posts"]
-    list_filter = ["recommended"]
+    list_display = [
+        "hashtag",
+        article_link,
+        "position",
+        "probability",
+        "recommended",
+        "specific",
+        "people",
+    ]
+    list_filter = ["recommended", "specific"]
     list_select_related = ["article", "hashtag"]
     search_fields = ["hashtag__name", "article__headline"]
 

@@ -1,0 +1,1 @@
+"""Features, by name. Each gives one value for each of an article's candidates."""

@@ -1,0 +1,38 @@
+"""Ranked tags as rows, and rows with what it takes to show them."""
+
+from collections.abc import Iterable, Sequence
+
+from ingestion.models import Article, Post
+from linking.models import Pair
+from linking.ranking import RankedTag
+
+
+def as_pairs(tags: Sequence[RankedTag], article: Article | None) -> list[Pair]:
+    """Unsaved. A draft's have no article."""
+    return [
+        Pair(
+            article_id=article.pk if article else None,
+            hashtag_id=tag.hashtag_id,
+            position=position,
+            score=tag.score,
+            recommended=tag.recommended,
+            specific=tag.specific,
+            withheld=tag.withheld,
+            posts=tag.posts,
+            people=tag.people,
+            networks=tag.networks,
+            example_ids=tag.example_ids,
+            reasons=tag.reasons,
+            features=tag.features,
+        )
+        for position, tag in enumerate(tags, 1)
+    ]
+
+
+def with_examples(pairs: Iterable[Pair]) -> list[Pair]:
+    """Gives each its `examples`: those of its example posts that are still stored."""
+    pairs = list(pairs)
+    posts = Post.objects.defer("terms").in_bulk({id for pair in pairs for id in pair.example_ids})
+    for pair in pairs:
+        pair.examples = [posts[id] for id in pair.example_ids if id in posts]
+    return pairs

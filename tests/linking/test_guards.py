@@ -1,0 +1,104 @@
+import pytest
+
+from ingestion.posts.storing import store_posts
+from linking.rankers import METHODS
+from linking.voices import is_copy, without_echoes
+from tests.factories import (
+    FERRY_VOICES,
+    NOW,
+    incoming_post,
+    make_article,
+    ranked,
+    recommended,
+    seen_post,
+)
+
+pytestmark = pytest.mark.django_db
+
+ON_TOPIC = "The ferry strike has closed the harbour and all boats are cancelled"
+FIVE_TAGS = "#FerryStrike #harbour #ferry #strike #boats"
+VARIED = [f"Ferry strike at the harbour. {text} #FerryStrike" for text in FERRY_VOICES]
+
+
+def one_account():
+    return [incoming_post(VARIED[n % 6] + f" word{n}", author_id="1") for n in range(500)]
+
+
+def reposts():
+    original = incoming_post(f"{FIVE_TAGS} {ON_TOPIC}")
+    whole, cut = original.text, f"RT @someone: {original.text[:-12]}…"
+    copies = [incoming_post(text, repost_of=original.external_id) for text in [whole, cut] * 250]
+    return [original, *copies]
+
+
+def pasted():
+    endings = ["", " 😡", " {n}", " @friend{n}", " https://t.example/{n}", " please", "!!!"]
+    return [
+        incoming_post(f"{ON_TOPIC} #FerryStrike{endings[n % 7].format(n=n)}") for n in range(50)
+    ]
+
+
+def stuffed():
+    return [incoming_post(f"{text} #win #deal #sale #free #crypto #nft #love") for text in VARIED]
+
+
+def bots():
+    return [incoming_post(text, author_weight=0) for text in VARIED]
+
+
+def new_accounts():
+    return [incoming_post(text, author_weight=0.1) for text in VARIED]
+
+
+ABUSES = [one_account, reposts, pasted, stuffed, bots, new_accounts]
+
+
+@pytest.mark.parametrize("ranker", METHODS)
+def test_the_same_words_from_ordinary_people_are_recommended(ranker):
+    store_posts([incoming_post(text) for text in VARIED], NOW)
+    assert recommended(make_article(), ranker) == ["ferrystrike"]
+
+
+@pytest.mark.parametrize("ranker", METHODS)
+@pytest.mark.parametrize("abuse", ABUSES)
+def test_abuse_alone_gets_nothing_recommended(abuse, ranker):
+    store_posts(abuse(), NOW)
+    assert recommended(make_article(), ranker) == []
+
+
+@pytest.mark.parametrize("abuse", ABUSES)
+def test_abuse_neither_drowns_nor_discredits_a_real_conversation(abuse):
+    real = [incoming_post(f"{text} #FerryStrike #FerryCrews") for text in FERRY_VOICES]
+    store_posts([*abuse(), *real], NOW)
+    assert set(recommended(make_article())) == {"ferrystrike", "ferrycrews"}
+
+
+@pytest.mark.parametrize("ranker", METHODS)
+@pytest.mark.parametrize("tag", ["news", "FF", "followback", "Breaking"])
+def test_an_empty_tag_is_not_recommended_however_well_its_posts_fit(tag, ranker):
+    store_posts([incoming_post(text.replace("FerryStrike", tag)) for text in VARIED], NOW)
+    (only,) = ranked(make_article(), ranker=ranker)
+    assert (only.recommended, only.score, only.withheld) == (False, 0, "empty")
+
+
+def test_new_accounts_count_for_less_than_established_ones():
+    posts = [
+        incoming_post(f"{text} #{tag}", author_weight=weight if number else 1)
+        for number, text in enumerate(FERRY_VOICES)
+        for tag, weight in [("FerryCrews", 1), ("FerryStrike", 0.1)]
+    ]
+    store_posts(posts, NOW)
+    voices = {tag.tag: tag.features["voices"] for tag in ranked(make_article())}
+    assert voices["ferrycrews"] > 3 * voices["ferrystrike"]
+
+
+def test_different_things_said_in_shared_words_are_not_copies():
+    first = seen_post("Ferry strike closes harbour, says union")
+    assert not is_copy(first, seen_post("Ferry strike ends, harbour opens"))
+    assert not is_copy(seen_post("Ferry strike"), seen_post("Ferry strike ends"))
+
+
+def test_echoes_and_a_talkative_person_take_few_places():
+    first, echo = seen_post(ON_TOPIC), seen_post(f"Wow: {ON_TOPIC} until further notice")
+    talkative = [seen_post(text, person=-1) for text in FERRY_VOICES]
+    assert without_echoes([first, echo, *talkative], 10) == [first, *talkative[:3]]
