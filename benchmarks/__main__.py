@@ -21,7 +21,7 @@ from newsrooms.local.standins.site import NewsSite, SiteArticle
 
 PEAK_ARTICLES = 213
 PEAK_POSTS = 1_389_265
-NEW_ARTICLES = 20
+NEW_ARTICLES = DRAFTS = 20
 REQUESTS = 20
 
 Rows = Iterator[tuple[str, str]]
@@ -33,7 +33,7 @@ def main() -> None:
     parser.add_argument("--posts", type=int, nargs="+", default=[PEAK_POSTS // 10, PEAK_POSTS])
     options = parser.parse_args()
     articles = read_corpus(options.corpus / "articles.jsonl.gz")
-    chosen = random.Random(0).sample(articles, PEAK_ARTICLES + NEW_ARTICLES)
+    chosen = random.Random(0).sample(articles, PEAK_ARTICLES + NEW_ARTICLES + DRAFTS)
     real_posts = read_corpus(options.corpus / "posts.jsonl.gz")
 
     for count in options.posts:
@@ -60,8 +60,9 @@ def measure(folder: Path, count: int, new_articles: list[dict[str, Any]]) -> Row
     with product.up() as client:
         yield (
             "new article stored to ranked",
-            _spread(list(_latencies(product, client, new_articles))),
+            _spread(list(_latencies(product, client, new_articles[:NEW_ARTICLES]))),
         )
+        yield from _drafts(client, new_articles[NEW_ARTICLES:])
         yield from _pages(client)
 
 
@@ -87,6 +88,17 @@ def _latencies(
             while "Not ranked yet" in client.get(listing).raise_for_status().text:
                 time.sleep(0.1)
             yield time.perf_counter() - start
+
+
+def _drafts(client: httpx.Client, articles: list[dict[str, Any]]) -> Rows:
+    def seconds_for(title: str, summary: str) -> float:
+        reply = client.post("api/v1/suggest/", json={"title": title, "summary": summary})
+        return reply.raise_for_status().elapsed.total_seconds()
+
+    yield "api/v1/suggest/, the first call", f"{seconds_for('Ferry strike ends', ''):.1f} s"
+    for label in ("a new draft", "the same draft again"):
+        seconds = [seconds_for(article["title"], article["summary"]) for article in articles]
+        yield f"api/v1/suggest/, {label}", _spread(seconds)
 
 
 def _pages(client: httpx.Client) -> Rows:

@@ -7,7 +7,8 @@ import numpy as np
 from sklearn.metrics import precision_score, roc_auc_score
 
 from labeling.learners import Answers, fit_committee, fit_logistic
-from linking.classifier import Table, probability
+from linking.classifier import probability
+from linking.inputs import Table
 
 THE_PAPERS_FOUR = ["LocFreq_N", "LocalSimi", "GlobalFreq_N", "GlobalSimi"]
 BASELINES = {"local frequency": "LocFreq_N", "local cosine": "LocalSimi"}

@@ -42,7 +42,12 @@ def report(corpora: Path, scorer: Scorer, thick_folder: Path | None) -> None:
             if thick_folder:
                 for label, folders in thickened_corpora(corpora, JUDGED, thick_folder):
                     _print_figures(label, _ranked(_described(folders, name), rankers), scorer)
+            print("\nCalibration")
             _print_calibration(_ranked(articles, rankers))
+            print("\nCalibration with a few candidates drawn at random, and no others")
+            _print_calibration(
+                [(a, score(few, rankers[a.url])) for a in articles for few in a.thinned]
+            )
 
 
 def _results(

@@ -1,6 +1,7 @@
 """Judged corpora: a folder of articles, posts, and grades for article-hashtag pairs."""
 
-from collections.abc import Callable, Iterable
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -15,6 +16,8 @@ from linking.rankers import Method
 from linking.ranking import DescribedTag, describe
 from linking.subjects import subject_of, window_of
 
+FEW_CANDIDATES = (1, 1, 1, 2, 2, 3, 4, 6, 12)
+
 
 @dataclass(frozen=True)
 class JudgedArticle:
@@ -25,6 +28,8 @@ class JudgedArticle:
     # Its candidates at the two ends of its life, so that scores mean the same all through it.
     at_publication: list[DescribedTag]
     settled: list[DescribedTag]
+    # And with few rivals, as in a stream that has just started, where the best tag may be poor.
+    thinned: Sequence[list[DescribedTag]] = ()
 
 
 def describe_corpus(
@@ -43,13 +48,30 @@ def describe_corpus(
                 raise CorpusError(f"{url} is judged, but is not among the articles of {folder}.")
             subject, published = subject_of(article), article.published_at
             early, late = (
-                describe(method.gather(subject, window_of(published, as_of)), method)
+                method.gather(subject, window_of(published, as_of))
                 for as_of in (published, article.settles_at)
             )
-            name = folder.resolve().name
-            judged.append(JudgedArticle(url, name, published.date(), grades, early, late))
+            thinned = [] if method.is_linear else _thinned(late, url)
+            judged.append(
+                JudgedArticle(
+                    url,
+                    corpus=folder.resolve().name,
+                    day=published.date(),
+                    grades=grades,
+                    at_publication=describe(early, method),
+                    settled=describe(late, method),
+                    thinned=[describe(few, method) for few in thinned],
+                )
+            )
             bar.update()
     return judged
+
+
+def _thinned(evidence: Evidence, seed: str) -> Iterator[Evidence]:
+    chance = random.Random(seed)
+    for size in FEW_CANDIDATES:
+        if size < len(evidence.candidates):
+            yield evidence.with_only(chance.sample(evidence.candidates, size))
 
 
 def _files(folder: Path, name: str) -> list[Path]:

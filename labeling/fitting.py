@@ -9,10 +9,12 @@ from sklearn.model_selection import KFold
 from labeling.corpora import JudgedArticle
 from labeling.judgments import CorpusError
 from labeling.learners import Answers, fit_committee, fit_logistic
-from linking.classifier import Classifier, Committee, Table
+from linking.classifier import Classifier, Committee
 from linking.evidence import Evidence
+from linking.inputs import Inputs, Table
+from linking.meanings import name_meaning, stacked
 from linking.rankers import Method, Ranker
-from linking.ranking import DescribedTag, inputs_for, name_meanings, score
+from linking.ranking import DescribedTag, score, table_of
 from linking.runs import RunLine, run_tags
 
 FOLDS = 5
@@ -27,30 +29,29 @@ def fit(
     A candidate that nobody judged counts as irrelevant. Judges see only the leading candidates,
     and a classifier fitted on those alone overrates the rest.
     """
-    graded = [
-        (tag, article.grades.get(tag.tag, 0))
+    rankings = [
+        ([tag for tag in tags if not tag.withheld], article.grades)
         for article in articles
-        for tag in (*article.at_publication, *article.settled)
-        if not tag.withheld
+        for tags in (article.at_publication, article.settled, *article.thinned)
     ]
-    tags, grades = [tag for tag, _ in graded], np.array([grade for _, grade in graded])
+    tags = [tag for rivals, _ in rankings for tag in rivals]
+    grades = np.array([judged.get(tag.tag, 0) for rivals, judged in rankings for tag in rivals])
     if set(grades) != {0, 1, 2}:
         raise CorpusError("Fitting needs candidates of every grade: 0, 1 and 2.")
     features = list(tags[0].features)
-    axes = [] if method.is_linear else _name_axes(tags)
-    inputs = inputs_for(tags, Classifier("", features, axes, [], []))
+    inputs = Inputs(features) if method.is_linear else Inputs(features, True, _name_axes(tags))
+    table = np.vstack([table_of(rivals, inputs) for rivals, _ in rankings])
 
     def learn(rows: Table, answers: Answers) -> Committee:
         if method.is_linear:
             return fit_logistic(rows, answers)
-        return fit_committee(rows, answers, len(axes))
+        return fit_committee(rows, answers, len(inputs.name_axes))
 
     return Classifier(
         fitted_on=f"{len(tags):,} pairs from {source}",
-        features=features,
-        name_axes=axes,
-        relevance=learn(inputs, grades > 0),
-        specificity=learn(inputs[grades > 0], grades[grades > 0] == 2),
+        inputs=inputs,
+        relevance=learn(table, grades > 0),
+        specificity=learn(table[grades > 0], grades[grades > 0] == 2),
     )
 
 
@@ -78,6 +79,6 @@ def cross_validate(articles: Sequence[JudgedArticle], method: Method[Evidence]) 
 
 
 def _name_axes(tags: Sequence[DescribedTag]) -> list[list[float]]:
-    names = name_meanings(list({tag.tag: tag for tag in tags}.values()))
+    names = stacked(map(name_meaning, {tag.tag: tag.spelling for tag in tags}.values()))
     axes = PCA(min(NAME_AXES, len(names) - 1), random_state=0).fit(names).components_
     return list(axes.astype(float).round(4).tolist())

@@ -10,13 +10,14 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from linking.classifier import Committee, Layer, Network, Table, Trees
+from linking.classifier import Committee, Layer, Network, Trees
+from linking.inputs import Table
 
 Answers = NDArray[np.bool_]
 
 NETWORKS = 4
 HIDDEN_UNITS = 32
-PAIRS_READ_BY_NETWORK = 550_000  # however many there are to learn from, up to MOST_PASSES
+PAIRS_READ_BY_NETWORK = 750_000  # however many there are to learn from, up to MOST_PASSES
 MOST_PASSES = 40
 MANY_PAIRS = 10_000  # with fewer, smaller trees and a heavier penalty keep it from overfitting
 # A name's axes are many and each says little, so they are not stretched like the features.

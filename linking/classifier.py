@@ -1,6 +1,5 @@
 """Fitted models, kept as JSON so that loading one never runs code."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -8,9 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ingestion.base.meaning_model import Vector
-
-Table = NDArray[np.float64]
+from linking.inputs import Inputs, Table
 
 
 class Layer(msgspec.Struct, frozen=True):
@@ -61,11 +58,9 @@ class Trees(msgspec.Struct, frozen=True, dict=True, tag="trees"):
 Committee = list[tuple[float, Network | Trees]]  # each with its share of the vote
 
 
-class Classifier(msgspec.Struct, frozen=True, dict=True):
+class Classifier(msgspec.Struct, frozen=True):
     fitted_on: str
-    features: list[str]
-    # Directions in which the meanings of tags' names differ. Each is an input after the features.
-    name_axes: list[list[float]]
+    inputs: Inputs
     relevance: Committee
     specificity: Committee  # of a tag that is relevant
 
@@ -75,18 +70,6 @@ class Classifier(msgspec.Struct, frozen=True, dict=True):
 
     def save(self, path: Path) -> None:
         path.write_bytes(msgspec.json.encode(self) + b"\n")
-
-    @cached_property
-    def _axes(self) -> Table:
-        return np.array(self.name_axes)
-
-    def table(self, features: Sequence[dict[str, float]]) -> Table:
-        """A row for each tag."""
-        rows = [[own[name] for name in self.features] for own in features]
-        return np.array(rows).reshape(-1, len(self.features))
-
-    def with_names(self, table: Table, names: Vector) -> Table:
-        return np.hstack([table, names @ self._axes.T])
 
 
 def probability(committee: Committee, inputs: Table) -> Table:

@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ingestion.base.meaning_model import Vector
 from ingestion.text.keywords import FoundKeyword
@@ -139,6 +139,10 @@ class Evidence:
         """The tag's posts, those that best show why it was proposed first."""
         return candidate.matches
 
+    def with_only(self, candidates: Sequence[Candidate]) -> Self:
+        """As if nobody had used any other tag."""
+        return replace(self, candidates=candidates)
+
 
 @dataclass(frozen=True)
 class EmbeddedEvidence(Evidence):
@@ -152,3 +156,8 @@ class EmbeddedEvidence(Evidence):
     def examples(self, candidate: Candidate) -> Sequence[SeenPost]:
         posts = [*self.closest[candidate.tag], *candidate.matches, *candidate.sample]
         return list({post.id: post for post in posts}.values())
+
+    def with_only(self, candidates: Sequence[Candidate]) -> Self:
+        tags = {candidate.tag for candidate in candidates}
+        nearest = [post for post in self.nearest if not tags.isdisjoint(post.tags)]
+        return replace(self, candidates=candidates, nearest=nearest)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ingestion.base.meaning_model import DIMENSIONS, Vector, meaning_model
-from ingestion.text.hashtags import tag_words
+from ingestion.text.hashtags import tag_name, tag_words
 
 
 @lru_cache(maxsize=20_000)
@@ -15,9 +15,9 @@ def meaning_of(text: str) -> Vector:
     return meaning_model().embed(text)
 
 
-def name_meaning(tag: str, spelling: str) -> Vector:
+def name_meaning(spelling: str) -> Vector:
     """Of the name both split and whole, since a split can be wrong."""
-    return unit(meaning_of(tag_words(spelling)) + meaning_of(tag))
+    return unit(meaning_of(tag_words(spelling)) + meaning_of(tag_name(spelling)))
 
 
 def stacked(vectors: Iterable[Vector]) -> Vector:

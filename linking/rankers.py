@@ -41,7 +41,7 @@ METHODS: dict[str, Method[Any]] = {
         features=meaning_features,
         reasons=MEANING_REASONS,
         is_linear=False,
-        threshold=0.73,
+        threshold=0.75,
         least_listed=0.005,
         prefers_specific=True,
     ),

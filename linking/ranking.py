@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from ingestion.base.meaning_model import Vector
-from linking.classifier import Classifier, Table, probability
+import numpy as np
+
+from linking.classifier import probability
 from linking.evidence import Candidate, Evidence, Subject
 from linking.guards import withheld
-from linking.meanings import name_meaning, stacked
+from linking.inputs import Inputs, Table
 from linking.rankers import Method, Ranker
 from linking.reasons import main_reasons
 from linking.subjects import window_of
@@ -71,25 +72,14 @@ def describe(evidence: Evidence, method: Method[Evidence]) -> list[DescribedTag]
 
 
 def score(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]:
-    """The tags, with the recommended ones first."""
-    classifier, method = ranker.classifier, ranker.method
-    inputs = inputs_for(tags, classifier)
-    scored = [
-        RankedTag(
-            **vars(tag),
-            score=0.0 if tag.withheld else relevance,
-            specificity=specificity,
-            reasons=reasons if relevance >= WORTH_EXPLAINING and not tag.withheld else [],
-        )
-        for tag, relevance, specificity, reasons in zip(
-            tags,
-            probability(classifier.relevance, inputs).tolist(),
-            probability(classifier.specificity, inputs).tolist(),
-            main_reasons(method.reasons, classifier, inputs),
-            strict=True,
-        )
-        if relevance >= method.least_listed
-    ]
+    """The tags, with the recommended ones first and the withheld ones last."""
+    method = ranker.method
+    # Apart, so that spam which looks like a perfect fit does not put honest tags in the shade.
+    allowed = [tag for tag in tags if not tag.withheld]
+    scored = _classified(allowed, ranker)
+    if len(allowed) < len(tags):
+        barred = (tag for tag in _classified(tags, ranker) if tag.withheld)
+        scored += [replace(tag, score=0.0, reasons=[]) for tag in barred]
 
     def worth(tag: RankedTag) -> tuple[bool, bool, float]:
         sure = tag.score > method.threshold
@@ -103,15 +93,29 @@ def score(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]:
     ]
 
 
-def inputs_for(tags: Sequence[DescribedTag], classifier: Classifier) -> Table:
-    features = classifier.table([tag.features for tag in tags])
-    return (
-        classifier.with_names(features, name_meanings(tags)) if classifier.name_axes else features
-    )
+def table_of(tags: Sequence[DescribedTag], inputs: Inputs) -> Table:
+    return inputs.table([tag.features for tag in tags], [tag.spelling for tag in tags])
 
 
-def name_meanings(tags: Sequence[DescribedTag]) -> Vector:
-    return stacked(name_meaning(tag.tag, tag.spelling) for tag in tags)
+def _classified(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]:
+    classifier = ranker.classifier
+    table = table_of(tags, classifier.inputs)
+    chances = probability(classifier.relevance, table)
+    (listed,) = np.nonzero(chances >= ranker.method.least_listed)
+    return [
+        RankedTag(
+            **vars(tags[row]),
+            score=float(chances[row]),
+            specificity=float(specificity),
+            reasons=reasons if chances[row] >= WORTH_EXPLAINING else [],
+        )
+        for row, specificity, reasons in zip(
+            listed.tolist(),
+            probability(classifier.specificity, table[listed]),
+            main_reasons(ranker.method.reasons, classifier, table, listed),
+            strict=True,
+        )
+    ]
 
 
 def _described(

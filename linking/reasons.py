@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from linking.classifier import Classifier, Table, probability
+from linking.classifier import Classifier, probability
+from linking.inputs import Table
 
 MOST_REASONS = 3
 
@@ -21,16 +23,16 @@ class Reason:
 
 
 def main_reasons(
-    reasons: Sequence[Reason], classifier: Classifier, inputs: Table
+    reasons: Sequence[Reason], classifier: Classifier, table: Table, rows: NDArray[np.intp]
 ) -> list[list[str]]:
-    """For each tag, the true reasons, starting with the one that its score would miss most."""
-    if not len(inputs):
+    """For each of the rows, the true reasons, starting with the one its score would miss most."""
+    if not len(rows):
         return []
-    ordinary = np.median(inputs, axis=0)
+    inputs, ordinary = table[rows], np.median(table, axis=0)
     found: list[list[tuple[float, str]]] = [[] for _ in inputs]
     holds = np.zeros(len(inputs), bool)
     for reason in reasons:
-        columns = [classifier.features.index(name) for name in reason.features]
+        columns = classifier.inputs.columns(reason.features)
         holds = (inputs[:, columns[0]] >= reason.least) & ~(holds & reason.is_fallback)
         (holds_for,) = np.nonzero(holds)
         without = inputs[holds_for]

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Case, Q, QuerySet, When
 
 from ingestion.base.leases import Lease, claim
 from ingestion.base.meaning_model import meaning_model
@@ -19,15 +19,18 @@ from linking.ranking import Ranked, rank
 from linking.silence import why_nothing
 from linking.subjects import subject_of
 
-# One at a time, so that a new article waits for one ranking at most.
-BATCH = 1
 FIRST_REFRESH = timedelta(minutes=30)
 PAIRS_KEPT_WHEN_SETTLED = 10
 
 
 def rank_due_articles(now: datetime, ranker: Ranker, *, until_age: timedelta = CURRENT_FOR) -> int:
-    """Rank one batch, newest first. Returns how many were taken."""
-    leases = claim(_with_keywords().select_related("ranking"), "rank_at", now, BATCH)
+    """Rank a current article that has no tags yet, or else the newest. Returns 1 if one was due."""
+    is_new = Q(ranking=None, published_at__gt=now - CURRENT_FOR)
+    in_turn = _with_keywords().order_by(
+        Case(When(is_new, then=0), default=1), "-published_at", "-id"
+    )
+    # One at a time, so that a new article waits for one ranking at most.
+    leases = claim(in_turn.select_related("ranking"), "rank_at", now, 1)
     for lease in leases:
         meaning_model()  # a missing model is no fault of the article's
         with lease.logging_failure() as article:

@@ -10,8 +10,8 @@ from linking.rankers import live_ranker
 @shared_task
 def rank_articles() -> None:
     meaning_model()  # loaded by the first sweep, so that the first article does not wait for it
-    # Less than the second between sweeps, so that a backlog never queues up ahead of new articles.
-    sweep(lambda now: scoring.rank_due_articles(now, live_ranker()), seconds=0.5)
+    # Briefly, so that a backlog of rankings never keeps a new article from its keywords.
+    sweep(lambda now: scoring.rank_due_articles(now, live_ranker()), seconds=0.2)
 
 
 @shared_task

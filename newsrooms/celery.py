@@ -15,7 +15,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsrooms.settings")
 
 def sweep(task: str, every: timedelta) -> dict[str, Any]:
     # A sweep that waited long has successors behind it, which will find the same rows.
-    return {"task": task, "schedule": every, "options": {"expires": every.total_seconds() + 60}}
+    patience = min(every.total_seconds() * 4, every.total_seconds() + 60)
+    return {"task": task, "schedule": every, "options": {"expires": patience}}
 
 
 app = Celery("intheknow")
@@ -39,7 +40,7 @@ app.conf.update(
         "fetch pages": sweep("ingestion.tasks.fetch_pages", timedelta(seconds=3)),
         "extract keywords": sweep("ingestion.tasks.extract_keywords", timedelta(seconds=3)),
         "refresh phrases": sweep("ingestion.tasks.refresh_phrases", PHRASE_REFRESH_INTERVAL),
-        "rank articles": sweep("linking.tasks.rank_articles", timedelta(seconds=1)),
+        "rank articles": sweep("linking.tasks.rank_articles", timedelta(seconds=0.25)),
         "notice evidence": sweep("linking.tasks.notice_new_evidence", timedelta(seconds=3)),
         "expire posts": sweep("ingestion.tasks.expire_posts", timedelta(hours=1)),
         "score the day": {"task": "linking.tasks.score_the_day", "schedule": crontab(0, 0)},

@@ -86,7 +86,7 @@ def recommended(article, ranker="meaning"):
 
 
 def tags_of(article):
-    return [pair.hashtag.name for pair in article.pairs.all()]
+    return [pair.hashtag.name for pair in article.pairs.filter(recommended=True)]
 
 
 def x_post(text, at=NOW, **fields):

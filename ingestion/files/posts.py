@@ -1,5 +1,7 @@
 """Importing posts from JSON Lines."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -8,7 +10,7 @@ from django.db import connection
 
 from ingestion.files.jsonlines import Report, read_batches
 from ingestion.models import Article
-from ingestion.posts.storing import store_posts
+from ingestion.posts.storing import PostBatch
 from ingestion.sources.base import IncomingPost
 from ingestion.sources.mastodon import is_mastodon_status, read_mastodon_status
 from ingestion.sources.x.posts import is_x_payload, read_x_payload
@@ -23,11 +25,10 @@ def import_posts(path: Path, now: datetime) -> Report:
     report = Report(path, "post")
     times: list[datetime] = []
     try:
-        for batch in read_batches(report, _read, BATCH):
-            if new := store_posts(batch, now):
+        for batch in _one_ahead(map(PostBatch.of, read_batches(report, _read, BATCH))):
+            if new := batch.store(now):
                 report.new += new
-                times += [post.created_at for post in batch]
-                times = [min(times), max(times)]
+                times = [min([*times, batch.first]), max([*times, batch.last])]
     finally:
         # After an interruption too, because the next attempt will not find these posts new.
         if times:
@@ -35,6 +36,15 @@ def import_posts(path: Path, now: datetime) -> Report:
     if report.new >= BATCH:
         _tell_the_planner()
     return report
+
+
+def _one_ahead(batches: Iterator[PostBatch]) -> Iterator[PostBatch]:
+    """Read the next batch while the database is busy with this one."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, batches, None)
+        while batch := coming.result():
+            coming = reader.submit(next, batches, None)
+            yield batch
 
 
 def _read(payload: dict[str, Any]) -> list[IncomingPost]:

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 from django.db import connection, transaction
@@ -74,23 +75,38 @@ RESPELL_HASHTAGS = """
 """
 
 
+@dataclass(frozen=True)
+class PostBatch:
+    """Posts made ready for the database, which is half the work of storing them."""
+
+    rows: str
+    spellings: str
+    first: datetime
+    last: datetime
+
+    @classmethod
+    def of(cls, posts: Sequence[IncomingPost]) -> Self:
+        # Reversed, so that of two copies the first is kept, as it would be across batches.
+        rows = {(row["network"], row["external_id"]): row for row in map(_row, reversed(posts))}
+        uses = Counter(
+            use for row in rows.values() for use in zip(row["tags"], row["spellings"], strict=True)
+        )
+        commonest = dict(use for use, _ in reversed(uses.most_common()))
+        times = [post.created_at for post in posts]
+        return cls(_json(list(rows.values())), _json(commonest), min(times), max(times))
+
+    def store(self, now: datetime) -> int:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(INSERT_HASHTAGS, [self.spellings])
+            cursor.execute(INSERT_POSTS, [self.rows, now])
+            (new,) = cursor.fetchone()
+            cursor.execute(RESPELL_HASHTAGS, [self.spellings])
+        return int(new)
+
+
 def store_posts(posts: Sequence[IncomingPost], now: datetime) -> int:
     """Store the posts and return how many of them were new."""
-    if not posts:
-        return 0
-    # Reversed, so that of two copies the first is kept, as it would be across batches.
-    rows = {(row["network"], row["external_id"]): row for row in map(_row, reversed(posts))}
-    uses = Counter(
-        use for row in rows.values() for use in zip(row["tags"], row["spellings"], strict=True)
-    )
-    commonest = _json(dict(use for use, _ in reversed(uses.most_common())))
-
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(INSERT_HASHTAGS, [commonest])
-        cursor.execute(INSERT_POSTS, [_json(list(rows.values())), now])
-        (new,) = cursor.fetchone()
-        cursor.execute(RESPELL_HASHTAGS, [commonest])
-    return int(new)
+    return PostBatch.of(posts).store(now) if posts else 0
 
 
 def _json(value: object) -> str:

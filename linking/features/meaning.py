@@ -1,6 +1,6 @@
 """The default ranker's features.
 
-None is a raw count or compares with the rest of the stream, so that weights fitted on one kind of
+None is a raw count or a share of the stream, so that weights fitted on one kind of
 stream hold on another. What is counted is voices: posts that do not echo one another.
 """
 
@@ -19,9 +19,9 @@ from linking.voices import without_echoes
 
 SHARPNESS = 10  # how steeply a vote falls off with distance in meaning
 CORE = 10  # the nearest posts that stand for the article's conversation
+PLENTY_OF_RIVALS = 20  # among fewer, being the best tag says less
 ORDINARY_COHERENCE = 0.35  # for a tag with one post, which cannot be compared with another
 ORDINARY_LIKENESS = 0.2  # for keywords, where an article has none
-COMPARED_WITH_BEST = ("name_to_article", "best_three_posts", "posts_to_conversation")
 
 _NAME_FITS = ("name_to_article", "words_to_article", "name_to_headline", "name_to_keyword")
 SEVERAL = math.log(3.5)
@@ -52,9 +52,8 @@ def meaning_features(evidence: EmbeddedEvidence) -> dict[str, Sequence[float]]:
         _look(tag) | _name(tag, article) | _posts(tag, article) | _use(tag, article) for tag in tags
     ]
     columns = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
-    for name in COMPARED_WITH_BEST:
-        columns[f"{name}_below_best"] = columns[name].max() - columns[name]
     columns["agreement"] = _agreement(tags, columns["name_and_posts"] + columns["vote"] / 2)
+    columns["rivals"] = np.full(len(tags), math.log(min(len(tags), PLENTY_OF_RIVALS)))
     return {name: column.tolist() for name, column in columns.items()}
 
 
@@ -85,7 +84,7 @@ class _Tag:
         self.text = candidate.tag
         self.words = tag_words(candidate.spelling)
         self.terms = set(terms(self.words)) or {self.text}
-        self.name = name_meaning(candidate.tag, candidate.spelling)
+        self.name = name_meaning(candidate.spelling)
         self.typical_posts = evidence.typical[self.text]
         self.closest_posts = evidence.closest[self.text]
         self.typical = _vectors(self.typical_posts[:TYPICAL_EMBEDDED], evidence)

@@ -50,7 +50,7 @@ def test_fitting_learns_from_a_corpus_and_cross_validates(corpus, ranker):
     weights, run = corpus / "weights.json", corpus / "run.jsonl"
     call_command("fit_ranker", corpus, ranker=ranker, out=weights, cross_validate=run)
     classifier = Classifier.load(weights)
-    assert classifier.features == shipped_ranker(ranker).classifier.features
+    assert classifier.inputs.features == shipped_ranker(ranker).classifier.inputs.features
     assert classifier.fitted_on.endswith(corpus.name)
     firsts = {json.loads(line)["hashtags"][0]["tag"] for line in run.read_text().splitlines()}
     assert firsts == {subject.replace(" ", "") for subject in SUBJECTS}
@@ -58,7 +58,7 @@ def test_fitting_learns_from_a_corpus_and_cross_validates(corpus, ranker):
 
 def judged(url, feature, day=1):
     def tag(name, **features):
-        zeros = dict.fromkeys(shipped_ranker("paper").classifier.features, 0.0)
+        zeros = dict.fromkeys(shipped_ranker("paper").classifier.inputs.features, 0.0)
         return DescribedTag(1, name, name, 1, 1, [], [], "", zeros | features)
 
     tags = [tag("plain"), tag("marked", **{feature: 1.0}), tag("broad", local_frequency=1.0)]
@@ -118,6 +118,6 @@ def test_a_folder_that_is_no_corpus_is_refused(tmp_path):
 @pytest.mark.parametrize("name", METHODS)
 def test_the_shipped_weights_are_for_the_rankers_features(name):
     make_posts(*FERRY_TALK)
-    features = shipped_ranker(name).classifier.features
+    features = shipped_ranker(name).classifier.inputs.features
     assert list(ranked(make_article(), ranker=name)[0].features) == features
     assert {one for reason in METHODS[name].reasons for one in reason.features} <= set(features)

@@ -45,6 +45,19 @@ def test_a_word_of_the_headline_in_another_sense_is_not_recommended():
     assert recommended(make_article()) == ["ferrystrike"]
 
 
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Lovely sunset over the harbour tonight #photography",
+        "Teachers vote to strike over class sizes #education",
+        "Reading my book on the ferry, nearly finished it #amreading",
+    ],
+)
+def test_the_only_tag_in_a_new_stream_is_not_recommended_for_want_of_a_better(post):
+    make_posts(post)
+    assert recommended(make_article()) == []
+
+
 def test_a_specific_tag_comes_before_a_general_one_that_is_used_more():
     make_posts(*(f"{text} #FerryStrike #transport" for text in FERRY_VOICES[:4]))
     make_posts(

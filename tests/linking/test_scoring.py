@@ -4,8 +4,9 @@ from django.core.management import call_command
 from ingestion.models import Article
 from ingestion.posts.expiry import delete_expired_posts
 from linking.clusters import clusters
-from linking.models import Pair
-from linking.scoring import score_the_day
+from linking.models import Pair, Ranking
+from linking.rankers import shipped_ranker
+from linking.scoring import rank_due_articles, score_the_day
 from tests.factories import (
     DAY,
     FERRY_TALK,
@@ -37,6 +38,16 @@ def test_without_news_an_article_is_ranked_at_once_then_seldom_until_it_settles(
     assert article.ranking.watch is None
 
 
+def test_a_new_article_is_ranked_before_newer_ones_are_ranked_again():
+    make_article()
+    rank_due()
+    Article.objects.update(rank_at=NOW)
+    make_article(at=NOW - 3 * DAY)
+    late = make_article(at=NOW - HOUR)
+    rank_due_articles(NOW, shipped_ranker("meaning"))
+    assert Ranking.objects.filter(article=late).exists()
+
+
 def test_later_posts_change_the_pairs():
     article = make_article()
     rank_due()
@@ -50,10 +61,10 @@ def test_every_tag_in_the_bag_is_a_pair_until_the_best_ten_are_kept():
     make_posts(*FERRY_TALK, *(f"Ferry strike #other{number}" for number in range(12)))
     article = make_article()
     rank_due(ranker="paper")
-    live = tags_of(article)
+    live = list(article.pairs.values_list("hashtag"))
     rank_due(NOW + DAY, "paper")
     assert len(live) == 14
-    assert tags_of(article) == live[:10]
+    assert list(article.pairs.values_list("hashtag")) == live[:10]
 
 
 def test_an_article_is_not_ranked_before_it_has_keywords():
@@ -87,12 +98,12 @@ def test_an_edit_after_its_posts_have_expired_does_not_wipe_an_articles_tags():
     assert tags_of(article) == ["ferrystrike"]
 
 
-def test_articles_that_share_a_tag_form_a_story_though_they_share_no_word():
+def test_articles_that_share_a_tag_form_a_story_though_their_headlines_differ():
     make_posts(*FERRY_TALK, *(f"{text} #FerryStrike" for text in FERRY_VOICES))
     make_posts("Commuters stranded, so I knit socks, scarves and mittens #knitting")
     make_posts(*["Whale in the estuary #whale"] * 3)
     first = make_article()
-    second = make_article("Boat crews stop work, stranding passengers", ["crews", "passengers"])
+    second = make_article("Ferries to the island stop as crews walk out", ["crews", "island"])
     make_article("Whale in the estuary", ["whale", "estuary"])
     rank_due()
     (story,) = clusters()

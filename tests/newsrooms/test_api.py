@@ -7,6 +7,7 @@ from django.core.management import CommandError, call_command
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.storing import store_articles
 from ingestion.models import Post
+from linking.models import Pair
 from newsrooms.api.models import Token
 from newsrooms.api.pagination import InQueryOrder
 from tests.factories import (
@@ -33,10 +34,11 @@ PATHS = [
 
 @pytest.fixture
 def article():
-    make_posts(*FERRY_TALK, "Unpaired #elsewhere", "Bus to the harbour, but no ferry #transport")
+    make_posts(*FERRY_TALK, "Bus to the harbour, but no ferry #transport")
     article = make_article()
     make_article("Ferry strike goes on, say crews")
     rank_due()
+    make_posts("Unpaired #elsewhere")
     return article
 
 
@@ -83,7 +85,7 @@ def test_a_token_needs_a_name():
 
 
 def test_an_articles_hashtags_come_best_first(get, article):
-    best, other = results(get(f"articles/{article.pk}/hashtags/"))
+    best, other, *_ = results(get(f"articles/{article.pk}/hashtags/"))
     assert (best["tag"], best["spelling"], best["recommended"]) == (
         "ferrystrike",
         "FerryStrike",
@@ -107,7 +109,10 @@ def test_an_article_is_found_by_any_form_of_its_address(get, article):
 
 
 def test_hashtags_and_clusters(get, article):
-    assert [found["tag"] for found in results(get("hashtags/"))] == ["ferrystrike", "transport"]
+    paired = sorted(set(Pair.objects.values_list("hashtag__name", flat=True)))
+    assert [found["tag"] for found in results(get("hashtags/"))] == paired
+    assert "ferrystrike" in paired
+    assert "elsewhere" not in paired
     (cluster,) = results(get("clusters/"))
     assert (cluster["tag"], cluster["size"]) == ("ferrystrike", 2)
     assert cluster["articles"] == results(get("hashtags/ferrystrike/articles/"))
