@@ -41,7 +41,11 @@ def report(corpora: Path, scorer: Scorer, thick_folder: Path | None) -> None:
         if name == "meaning":
             if thick_folder:
                 for label, folders in thickened_corpora(corpora, JUDGED, thick_folder):
-                    _print_figures(label, _ranked(_described(folders, name), rankers), scorer)
+                    _print_figures(
+                        label,
+                        _ranked(_described(folders, name, settled_only=True), rankers),
+                        scorer,
+                    )
             print("\nCalibration")
             _print_calibration(_ranked(articles, rankers))
             print("\nCalibration with a few candidates drawn at random, and no others")
@@ -63,9 +67,14 @@ def _results(
     yield from _by_corpus("fitted on the other corpus only:", result)
 
 
-def _described(folders: Sequence[Path], ranker: str) -> list[JudgedArticle]:
+def _described(
+    folders: Sequence[Path], ranker: str, *, settled_only: bool = False
+) -> list[JudgedArticle]:
     with ProcessPoolExecutor(2, get_context("spawn"), initializer=django.setup) as pool:
-        each = [pool.submit(describe_corpus, path, METHODS[ranker], _read) for path in folders]
+        each = [
+            pool.submit(describe_corpus, path, METHODS[ranker], _read, settled_only=settled_only)
+            for path in folders
+        ]
         return [article for future in each for article in future.result()]
 
 

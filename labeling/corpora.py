@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -26,14 +26,18 @@ class JudgedArticle:
     day: date
     grades: dict[str, int]
     # Its candidates at the two ends of its life, so that scores mean the same all through it.
-    at_publication: list[DescribedTag]
     settled: list[DescribedTag]
+    at_publication: Sequence[DescribedTag] = ()
     # And with few rivals, as in a stream that has just started, where the best tag may be poor.
     thinned: Sequence[list[DescribedTag]] = ()
 
 
 def describe_corpus(
-    folder: Path, method: Method[Evidence], report: Callable[[Iterable[Report]], None]
+    folder: Path,
+    method: Method[Evidence],
+    report: Callable[[Iterable[Report]], None],
+    *,
+    settled_only: bool = False,
 ) -> list[JudgedArticle]:
     """The judged articles with their candidates' features, exactly as a ranking computes them."""
     judgments = read_judgments(folder / "judgments.tsv")
@@ -47,22 +51,19 @@ def describe_corpus(
             if article is None:
                 raise CorpusError(f"{url} is judged, but is not among the articles of {folder}.")
             subject, published = subject_of(article), article.published_at
-            early, late = (
-                method.gather(subject, window_of(published, as_of))
-                for as_of in (published, article.settles_at)
+            late = method.gather(subject, window_of(published, article.settles_at))
+            one = JudgedArticle(
+                url, folder.resolve().name, published.date(), grades, describe(late, method)
             )
-            thinned = [] if method.is_linear else _thinned(late, url)
-            judged.append(
-                JudgedArticle(
-                    url,
-                    corpus=folder.resolve().name,
-                    day=published.date(),
-                    grades=grades,
+            if not settled_only:
+                early = method.gather(subject, window_of(published, published))
+                thinned = [] if method.is_linear else _thinned(late, url)
+                one = replace(
+                    one,
                     at_publication=describe(early, method),
-                    settled=describe(late, method),
                     thinned=[describe(few, method) for few in thinned],
                 )
-            )
+            judged.append(one)
             bar.update()
     return judged
 

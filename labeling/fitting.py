@@ -11,7 +11,7 @@ from labeling.judgments import CorpusError
 from labeling.learners import Answers, fit_committee, fit_logistic
 from linking.classifier import Classifier, Committee
 from linking.evidence import Evidence
-from linking.inputs import Inputs, Table
+from linking.inputs import Inputs
 from linking.meanings import name_meaning, stacked
 from linking.rankers import Method, Ranker
 from linking.ranking import DescribedTag, score, table_of
@@ -19,6 +19,7 @@ from linking.runs import RunLine, run_tags
 
 FOLDS = 5
 NAME_AXES = 96
+THINNED_WEIGHT = 0.25  # enough to calibrate the scores, without blunting them for a full stream
 
 
 def fit(
@@ -30,28 +31,33 @@ def fit(
     and a classifier fitted on those alone overrates the rest.
     """
     rankings = [
-        ([tag for tag in tags if not tag.withheld], article.grades)
+        ([tag for tag in tags if not tag.withheld], article.grades, weight)
         for article in articles
-        for tags in (article.at_publication, article.settled, *article.thinned)
+        for tags, weight in [
+            (article.at_publication, 1.0),
+            (article.settled, 1.0),
+            *((few, THINNED_WEIGHT) for few in article.thinned),
+        ]
     ]
-    tags = [tag for rivals, _ in rankings for tag in rivals]
-    grades = np.array([judged.get(tag.tag, 0) for rivals, judged in rankings for tag in rivals])
+    tags = [tag for rivals, *_ in rankings for tag in rivals]
+    grades = np.array([judged.get(tag.tag, 0) for rivals, judged, _ in rankings for tag in rivals])
+    weights = np.array([weight for rivals, _, weight in rankings for _ in rivals])
     if set(grades) != {0, 1, 2}:
         raise CorpusError("Fitting needs candidates of every grade: 0, 1 and 2.")
     features = list(tags[0].features)
     inputs = Inputs(features) if method.is_linear else Inputs(features, True, _name_axes(tags))
-    table = np.vstack([table_of(rivals, inputs) for rivals, _ in rankings])
+    table = np.vstack([table_of(rivals, inputs) for rivals, *_ in rankings])
 
-    def learn(rows: Table, answers: Answers) -> Committee:
+    def learn(rows: Answers, answers: Answers) -> Committee:
         if method.is_linear:
-            return fit_logistic(rows, answers)
-        return fit_committee(rows, answers, len(inputs.name_axes))
+            return fit_logistic(table[rows], answers[rows])
+        return fit_committee(table[rows], answers[rows], weights[rows], len(inputs.name_axes))
 
     return Classifier(
         fitted_on=f"{len(tags):,} pairs from {source}",
         inputs=inputs,
-        relevance=learn(table, grades > 0),
-        specificity=learn(table[grades > 0], grades[grades > 0] == 2),
+        relevance=learn(grades >= 0, grades > 0),
+        specificity=learn((grades > 0) & (weights == 1), grades == 2),
     )
 
 

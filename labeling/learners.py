@@ -29,9 +29,11 @@ def fit_logistic(inputs: Table, answers: Answers) -> Committee:
     return [(1.0, Network([_layer(model.coef_.T, model.intercept_)]))]
 
 
-def fit_committee(inputs: Table, answers: Answers, name_axes: int = 0) -> Committee:
+def fit_committee(
+    inputs: Table, answers: Answers, weights: Table | None = None, name_axes: int = 0
+) -> Committee:
     """Trees and perceptrons make different mistakes, so each kind has half of the vote."""
-    networks = [_fit_network(inputs, answers, name_axes, seed) for seed in range(NETWORKS)]
+    networks = [_fit_network(inputs, answers, weights, name_axes, seed) for seed in range(NETWORKS)]
     is_large = len(inputs) > MANY_PAIRS
     trees = HistGradientBoostingClassifier(
         max_iter=500,
@@ -43,11 +45,13 @@ def fit_committee(inputs: Table, answers: Answers, name_axes: int = 0) -> Commit
         max_bins=63,
         early_stopping=False,
         random_state=0,
-    ).fit(inputs, answers)
+    ).fit(inputs, answers, sample_weight=weights)
     return [(0.5, copy_trees(trees)), *((0.5 / NETWORKS, network) for network in networks)]
 
 
-def _fit_network(inputs: Table, answers: Answers, name_axes: int, seed: int) -> Network:
+def _fit_network(
+    inputs: Table, answers: Answers, weights: Table | None, name_axes: int, seed: int
+) -> Network:
     centre, spread = inputs.mean(axis=0), inputs.std(axis=0)
     scale = 1 / np.where(spread > 1e-6, spread, np.inf)
     scale[len(scale) - name_axes :] = NAME_SCALE
@@ -60,7 +64,8 @@ def _fit_network(inputs: Table, answers: Answers, name_axes: int, seed: int) -> 
         random_state=seed,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit((inputs - centre) * scale, answers)  # stopped early, so that it does not overfit
+        # Stopped early, so that it does not overfit.
+        model.fit((inputs - centre) * scale, answers, sample_weight=weights)
     # The scaling goes into the first layer, so that it takes the features as they are.
     first = model.coefs_[0] * scale[:, np.newaxis]
     hidden = _layer(first, model.intercepts_[0] - centre @ first)

@@ -85,7 +85,8 @@ def score(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]:
         sure = tag.score > method.threshold
         if not method.prefers_specific:
             return sure, False, tag.score
-        return sure, sure and tag.specific, tag.score * (1 + tag.specificity)  # its expected grade
+        # The paper values a specific tag at three general ones.
+        return sure, sure and tag.specific, tag.score * (1 + 2 * tag.specificity)
 
     return [
         replace(tag, recommended=place < MOST_RECOMMENDED and tag.score > method.threshold)

@@ -62,7 +62,7 @@ def judged(url, feature, day=1):
         return DescribedTag(1, name, name, 1, 1, [], [], "", zeros | features)
 
     tags = [tag("plain"), tag("marked", **{feature: 1.0}), tag("broad", local_frequency=1.0)]
-    return JudgedArticle(url, "corpus", date(2026, 6, day), {"marked": 2, "broad": 1}, [], tags)
+    return JudgedArticle(url, "corpus", date(2026, 6, day), {"marked": 2, "broad": 1}, tags)
 
 
 def test_cross_validation_keeps_an_articles_own_grades_from_it():
