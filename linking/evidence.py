@@ -56,6 +56,7 @@ class SeenPost(NamedTuple):
     tags: list[str]
     person: int
     weight: float
+    repost_of: str
     stored_at: datetime
 
 

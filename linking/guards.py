@@ -1,32 +1,46 @@
 """Tags that are never recommended, whatever they score."""
 
-from itertools import combinations
-
+from ingestion.text.hashtags import tag_words
 from linking.evidence import Candidate
 from linking.models import Withheld
-from linking.voices import is_copy
+from linking.voices import independent
 
-# Habits of the networks: they ask for followers or label a post as news, and name no subject.
-# A filtered stream shows only their posts on our own subjects, so their use cannot give them away.
-EMPTY_TAGS = frozenset(
+# A tag made only of these asks for followers, marks the day or labels a post as news. A filtered
+# stream shows only its posts on our own subjects, so its use cannot give it away.
+EMPTY_WORDS = frozenset(
     """
-    f4f fb ff follow follow4follow followback followforfollow followfriday followme
-    foryou foryoupage fyp l4l like4like likeforlike pleasert repost retweet rt teamfollowback
-    trending viral
-    breaking breakingnews headlines latestnews news newsupdate topnews
+    f4f fb ff fyp l4l rt tbt
+    back follow for like me page please repost retweet share team trending viral you 4
+    alert breaking daily headline headlines latest live news now top update updates world
+    monday tuesday wednesday thursday friday saturday sunday today weekend
+    feeling flashback funday mood morning motivation thoughts throwback vibes wisdom
     """.split()  # noqa: SIM905
 )
-FLOOD = 5  # posts
+# A flood is this many posts from one voice, or twice as many from each of a few.
+FLOOD = 5
+FEW_VOICES = 5
+VOICES_THAT_CLEAR_IT = 3  # the flood itself may be one
 ORDINARY_WEIGHT = 0.5
 
 
 def withheld(candidate: Candidate) -> Withheld | None:
-    posts = [*candidate.sample, *candidate.matches[: len(candidate.sample)]]
-    if candidate.tag in EMPTY_TAGS:
+    if candidate.tag in EMPTY_WORDS or set(tag_words(candidate.spelling).split()) <= EMPTY_WORDS:
         return Withheld.EMPTY
-    if all(post.weight < ORDINARY_WEIGHT for post in posts):
+    # Passers-by, such as someone who reposts a flood or complains of it, do not vouch for a tag.
+    vouching = [
+        post for post in candidate.matches if post.weight >= ORDINARY_WEIGHT and not post.repost_of
+    ]
+    new = sum(post.weight < ORDINARY_WEIGHT for post in candidate.sample)
+    if new > len(candidate.sample) / 2 and not vouching:
         return Withheld.NEW_ACCOUNTS
-    pairs = combinations(posts, 2)
-    if candidate.posts >= FLOOD and all(a.person == b.person or is_copy(a, b) for a, b in pairs):
-        return Withheld.ONE_VOICE
+    if _is_flooded(candidate):
+        cleared = len(independent(vouching, VOICES_THAT_CLEAR_IT)) == VOICES_THAT_CLEAR_IT
+        return None if cleared else Withheld.FLOOD
     return None
+
+
+def _is_flooded(candidate: Candidate) -> bool:
+    if candidate.posts < FLOOD:
+        return False
+    voices = len(independent(candidate.sample, FEW_VOICES + 1))
+    return voices == 1 or (voices <= FEW_VOICES and candidate.posts >= 2 * FLOOD * voices)

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
-from django.db.models import Max
+from django.db.models import Max, Q
 
-from ingestion.models import Article, Post
+from ingestion.base.leases import LEASE_TIME
+from ingestion.models import Article, Post, Source
 from linking.evidence import Watch
 from linking.models import Ranking, Silence
 
@@ -28,6 +29,9 @@ def newest_post_id() -> int:
 
 def notice_new_evidence(now: datetime) -> int:
     """Bring forward the next ranking of each article that has news. Returns how many have."""
+    if Source.objects.running().exists():
+        unheard = Q(ranking__silence=Silence.NO_SOURCE, ranking__watch__isnull=False)
+        Article.objects.filter(unheard, rank_at__gt=now + LEASE_TIME).update(rank_at=now)
     newest = newest_post_id()
     behind = Ranking.objects.filter(watch__isnull=False, last_post_id__lt=newest)
     rankings = list(behind.select_related("article").defer("article__body", "article__summary"))

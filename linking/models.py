@@ -12,6 +12,7 @@ class Silence(models.TextChoices):
     NO_SOURCE = "no_source", "No source is running, so there are no posts to look through."
     NO_CONVERSATION = "no_conversation", "No conversation about this was found."
     NO_HASHTAGS = "no_hashtags", "People are talking about this, but without hashtags."
+    ONLY_SPAM = "only_spam", "The hashtags that would fit are floods, copies or spam."
     NO_FIT = "no_fit", "People are talking about this, but no hashtag fits well enough."
 
 
@@ -19,8 +20,8 @@ class Withheld(models.TextChoices):
     """Why a hashtag cannot be recommended."""
 
     EMPTY = "empty", "It names no subject."
-    ONE_VOICE = "one_voice", "Its posts are one account's, or copies of one text."
-    NEW_ACCOUNTS = "new_accounts", "Only new accounts with few followers use it."
+    FLOOD = "flood", "Nearly all its posts are by a few accounts, or are copies."
+    NEW_ACCOUNTS = "new_accounts", "It is pushed by new accounts with few followers."
 
 
 class Ranking(models.Model):

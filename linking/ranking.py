@@ -13,7 +13,7 @@ from linking.inputs import Inputs, Table
 from linking.rankers import Method, Ranker
 from linking.reasons import main_reasons
 from linking.subjects import window_of
-from linking.voices import varied
+from linking.voices import independent
 
 MOST_RECOMMENDED = 3
 EXAMPLES = 3
@@ -122,6 +122,8 @@ def _classified(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]
 def _described(
     candidate: Candidate, evidence: Evidence, features: dict[str, float]
 ) -> DescribedTag:
+    posts = evidence.examples(candidate)
+    examples = [*independent(posts, EXAMPLES), *posts[:EXAMPLES]]  # repeats only if need be
     return DescribedTag(
         candidate.hashtag_id,
         candidate.tag,
@@ -129,7 +131,7 @@ def _described(
         candidate.posts,
         candidate.people,
         list(candidate.networks),
-        example_ids=[post.id for post in varied(evidence.examples(candidate), EXAMPLES)],
+        example_ids=list(dict.fromkeys(post.id for post in examples))[:EXAMPLES],
         withheld=withheld(candidate) or "",
         features={name: round(float(value), 4) for name, value in features.items()},
     )

@@ -30,7 +30,7 @@ def rank_due_articles(now: datetime, ranker: Ranker, *, until_age: timedelta = C
         Case(When(is_new, then=0), default=1), "-published_at", "-id"
     )
     # One at a time, so that a new article waits for one ranking at most.
-    leases = claim(in_turn.select_related("ranking"), "rank_at", now, 1)
+    leases = claim(in_turn, "rank_at", now, 1)
     for lease in leases:
         meaning_model()  # a missing model is no fault of the article's
         with lease.logging_failure() as article:
@@ -75,22 +75,25 @@ def _rank_and_store(lease: Lease[Article], as_of: datetime, now: datetime, ranke
         ranked_at=now,
         matches=len(evidence.matches),
         whole_until=first_stored_at + POST_RETENTION if first_stored_at else None,
-        silence="" if ranked.recommends else why_nothing(evidence, as_of, now),
+        silence="" if ranked.recommends else why_nothing(ranked, as_of, now),
         watch=asdict(evidence.watch) if now < article.settles_at else None,
         last_post_id=last_post_id,
     )
     with transaction.atomic():
-        if lease.finish(next_refresh(article, now)) and not _is_decayed(article, ranking):
+        # Kept even if it has come due again meanwhile, or a busy article might never be updated.
+        lease.finish(next_refresh(article, now))
+        locked = Article.objects.select_for_update(no_key=True).filter(pk=article.pk)
+        if locked.exists() and _improves_on(Ranking.objects.filter(pk=article.pk).first(), ranking):
             ranking.save()
             _replace_pairs(article, ranked, is_settled=as_of >= article.settles_at)
 
 
-def _is_decayed(article: Article, new: Ranking) -> bool:
-    """Whether this would replace an old ranking with one made from what has not yet expired."""
-    last: Ranking | None = getattr(article, "ranking", None)
-    if last is None or last.whole_until is None or new.ranked_at <= last.whole_until:
-        return False
-    return new.matches < last.matches
+def _improves_on(last: Ranking | None, new: Ranking) -> bool:
+    """Not if another worker has made a later one, or it is from what has not yet expired."""
+    if last is None:
+        return True
+    is_decayed = last.whole_until is not None and new.ranked_at > last.whole_until
+    return new.ranked_at >= last.ranked_at and not (is_decayed and new.matches < last.matches)
 
 
 def _replace_pairs(article: Article, ranked: Ranked, *, is_settled: bool) -> None:

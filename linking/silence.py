@@ -1,16 +1,19 @@
 """Why an article has no recommended hashtag."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from ingestion.models import Post, Source
-from linking.evidence import Evidence, SeenPost, Subject, Window
+from linking.evidence import SeenPost, Subject, Window
 from linking.gathering.posts import matching_posts, seen
 from linking.gathering.vectors import post_vectors
 from linking.meanings import meaning_of
-from linking.models import Silence
+from linking.models import Silence, Withheld
+from linking.ranking import Ranked
 from linking.subjects import window_of
-from linking.voices import without_echoes
+from linking.voices import independent
 
+MOST_UNTAGGED = 1000
 POSTS_READ = 20  # of those with tags, and of those without
 ON_TOPIC = 0.4  # the cosine of a post's meaning and the article's
 FEWEST_VOICES = 2
@@ -18,23 +21,27 @@ FEWEST_VOICES = 2
 STILL_ARRIVING = timedelta(hours=1)
 
 
-def why_nothing(evidence: Evidence, as_of: datetime, now: datetime) -> Silence:
-    window = window_of(evidence.subject.published_at, as_of)
-    subject = evidence.subject
-    untagged = seen(matching_posts(subject.phrases, window, tagged=False)[: POSTS_READ * 5])
-    with_tags = _on_topic(subject, list(evidence.matches))
-    without_tags = _on_topic(subject, untagged)
-    if len({post.person for post in with_tags}) >= FEWEST_VOICES:
-        return Silence.NO_FIT
-    if len({post.person for post in with_tags + without_tags}) >= FEWEST_VOICES:
+def why_nothing(ranked: Ranked, as_of: datetime, now: datetime) -> Silence:
+    subject = ranked.evidence.subject
+    window = window_of(subject.published_at, as_of)
+    untagged = matching_posts(subject.phrases, window, tagged=False).filter(repost_of="")
+    with_tags = _on_topic(subject, ranked.evidence.matches)
+    without_tags = _on_topic(subject, seen(untagged[:MOST_UNTAGGED]))
+    pushed = {tag.tag for tag in ranked.tags if tag.withheld not in ("", Withheld.EMPTY)}
+    honest = [post for post in with_tags if not pushed.issuperset(post.tags)]
+    if len(without_tags) >= FEWEST_VOICES > len(honest):
         return Silence.NO_HASHTAGS
+    if len(independent(honest + without_tags, FEWEST_VOICES)) == FEWEST_VOICES:
+        return Silence.NO_FIT
+    if len(honest) < len(with_tags):
+        return Silence.ONLY_SPAM
     if not subject.phrases:
         return Silence.NO_KEYWORDS
     return Silence.NO_CONVERSATION if _was_listening(window, now) else Silence.NO_SOURCE
 
 
-def _on_topic(subject: Subject, posts: list[SeenPost]) -> list[SeenPost]:
-    read = without_echoes(posts, POSTS_READ)
+def _on_topic(subject: Subject, posts: Iterable[SeenPost]) -> list[SeenPost]:
+    read = independent(posts, POSTS_READ)
     vectors = post_vectors(read)
     return [post for post in read if vectors[post.id] @ meaning_of(subject.text) >= ON_TOPIC]
 

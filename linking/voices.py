@@ -1,14 +1,19 @@
 """Telling posts that say something of their own from those that repeat another."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from linking.evidence import SeenPost
 
 # Two posts that share this much of the shorter one's terms add up to one piece of evidence.
 ECHO_OVERLAP = 0.6
 FEWEST_SHARED_TERMS = 3
-MOST_CHANGES_IN_A_COPY = 2
+# A copy is stricter: it shares runs of terms. People on one story use the same words by chance.
+RUN = 3
+COPY_OVERLAP = 0.7
+FEWEST_SHARED_RUNS = 3
+
+Runs = set[tuple[str, ...]]
 
 
 def without_echoes(posts: Iterable[SeenPost], most: int, *, per_person: int = 3) -> list[SeenPost]:
@@ -34,25 +39,27 @@ def _echoes(first: set[str], second: set[str]) -> bool:
     return shared >= ECHO_OVERLAP * min(len(first), len(second))
 
 
-def varied(posts: Sequence[SeenPost], most: int) -> list[SeenPost]:
-    """The first posts, by different people and in different words as far as there are such."""
-    chosen: list[SeenPost] = []
+def independent(posts: Iterable[SeenPost], most: int) -> list[SeenPost]:
+    """The first `most` posts that are by different people, and are not copies of one another."""
+    kept: list[tuple[SeenPost, Runs]] = []
     for post in posts:
-        if not any(post.person == other.person or is_copy(post, other) for other in chosen):
-            chosen.append(post)
-            if len(chosen) == most:
-                break
-    return list({post.id: post for post in [*chosen, *posts[:most]]}.values())[:most]
+        if all(post.person != other.person for other, _ in kept):
+            runs = _runs(post)
+            if not any(_is_copy(runs, others) for _, others in kept):
+                kept.append((post, runs))
+                if len(kept) == most:
+                    break
+    return [post for post, _ in kept]
 
 
-def is_copy(first: SeenPost, second: SeenPost) -> bool:
-    """Whether one is the other reposted or pasted: cut short, numbered, or with a word changed."""
-    shorter, longer = sorted((_wording(first), _wording(second)), key=len)
-    if len(shorter) <= FEWEST_SHARED_TERMS:
-        return shorter == longer
-    cut_short = shorter[:-1] == longer[: len(shorter) - 1]
-    return cut_short or len(set(shorter) ^ set(longer)) <= MOST_CHANGES_IN_A_COPY
+def _runs(post: SeenPost) -> Runs:
+    wording = [term for term in post.terms if not term.isdigit()]
+    return {tuple(wording[start : start + RUN]) for start in range(max(len(wording) - RUN + 1, 1))}
 
 
-def _wording(post: SeenPost) -> list[str]:
-    return [term for term in post.terms if not term.isdigit()]
+def _is_copy(first: Runs, second: Runs) -> bool:
+    """Pasting keeps the order of the words, whatever is added or cut at the ends."""
+    shared = len(first & second)
+    if shared < FEWEST_SHARED_RUNS:
+        return first == second
+    return shared >= COPY_OVERLAP * min(len(first), len(second))

@@ -65,7 +65,7 @@ def incoming_post(text, at=NOW, **fields):
 
 
 def seen_post(text, person=None):
-    return SeenPost(next(_numbers), text, terms(text), [], person or next(_numbers), 1.0, NOW)
+    return SeenPost(next(_numbers), text, terms(text), [], person or next(_numbers), 1.0, "", NOW)
 
 
 def make_posts(*texts, at=NOW, **fields):

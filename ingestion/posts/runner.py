@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 
 from django.db import Error, connection, transaction
 from django.utils import timezone
@@ -129,7 +130,8 @@ class SourceRunner(threading.Thread):
             now = timezone.now()
             row = Source.objects.filter(pk=self.source.pk)
             with transaction.atomic():
-                store_posts(posts, now)
+                # A network's clock may be ahead of ours, and a ranking ignores the future.
+                store_posts([replace(p, created_at=min(p.created_at, now)) for p in posts], now)
                 so_far = sum(source.posts_billed_today(now) for source in row)
                 row.update(
                     billed_posts=so_far + billed, billed_on=billing_day(now), last_post_at=now

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import regex
 
-from ingestion.text.terms import fold, words
+from ingestion.text.terms import STOP_WORDS, WORD, fold, words
 from ingestion.text.urls import URL_IN_TEXT
 
 LONGEST_TAG = 100
@@ -43,7 +43,9 @@ def spelled_tags(text: str) -> set[str]:
     """The names that a few consecutive words of a text would make."""
     run = [word.removesuffix("'s").replace("'", "") for word in words(text)]
     lengths = range(1, MOST_WORDS_SPELLED + 1)
-    return {"".join(run[start : start + size]) for size in lengths for start in range(len(run))}
+    spelled = {"".join(run[start : start + size]) for size in lengths for start in range(len(run))}
+    # "WHO" spells #WHO, and "who" does not.
+    return spelled - (STOP_WORDS - {fold(word) for word in WORD.findall(text) if word.isupper()})
 
 
 @lru_cache(maxsize=50_000)

@@ -1,7 +1,7 @@
 """The default ranker's features.
 
 None is a raw count or a share of the stream, so that weights fitted on one kind of
-stream hold on another. What is counted is voices: posts that do not echo one another.
+stream hold on another. Posts that echo one another count once.
 """
 
 import math

@@ -74,8 +74,8 @@ class Migration(migrations.Migration):
                 blank=True,
                 choices=[
                     ("empty", "It names no subject."),
-                    ("one_voice", "Its posts are one account's, or copies of one text."),
-                    ("new_accounts", "Only new accounts with few followers use it."),
+                    ("flood", "Nearly all its posts are by a few accounts, or are copies."),
+                    ("new_accounts", "It is pushed by new accounts with few followers."),
                 ],
                 max_length=20,
             ),
@@ -98,6 +98,7 @@ class Migration(migrations.Migration):
                     ("no_source", "No source is running, so there are no posts to look through."),
                     ("no_conversation", "No conversation about this was found."),
                     ("no_hashtags", "People are talking about this, but without hashtags."),
+                    ("only_spam", "The hashtags that would fit are floods, copies or spam."),
                     ("no_fit", "People are talking about this, but no hashtag fits well enough."),
                 ],
                 max_length=20,

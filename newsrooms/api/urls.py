@@ -9,6 +9,6 @@ urlpatterns = [
     path("hashtags/", views.HashtagList.as_view()),
     path("hashtags/<str:tag>/articles/", views.HashtagArticles.as_view()),
     path("clusters/", views.ClusterList.as_view()),
-    path("suggest/", views.Suggest.as_view()),
+    re_path(r"^suggest/?$", views.Suggest.as_view()),  # a redirect would lose the draft
     re_path(r"^(.*/)?$", views.Unknown.as_view()),
 ]

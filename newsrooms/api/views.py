@@ -3,7 +3,7 @@ from typing import Any, NoReturn
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, ParseError
 from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.parsers import FormParser, JSONParser
 from rest_framework.request import Request
@@ -56,7 +56,10 @@ class Suggest(APIView):
     parser_classes = [JSONParser, FormParser]
 
     def post(self, request: Request) -> Response:
-        draft = serializers.DraftSerializer(data=request.data)
+        try:
+            draft = serializers.DraftSerializer(data=request.data)
+        except RecursionError:
+            raise ParseError("The JSON is nested too deeply.") from None
         draft.is_valid(raise_exception=True)
         title, summary = draft.validated_data["title"], draft.validated_data["summary"]
         suggestions = suggest(title, summary, timezone.now(), live_ranker())
@@ -92,6 +95,8 @@ class ClusterList(ListAPIView[Hashtag]):
 class Unknown(APIView):
     def get(self, request: Request, *path: str) -> NoReturn:
         raise NotFound("No such path. Start from articles/, hashtags/, clusters/ or suggest/.")
+
+    post = get
 
 
 def _query(request: Request, kind: type[Serializer[None]]) -> dict[str, Any]:

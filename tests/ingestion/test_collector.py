@@ -1,11 +1,13 @@
 """The real collector and tweepy, against the X stand-in."""
 
+import json
 import threading
 import time
 from contextlib import contextmanager
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from ingestion.models import Post, Source, StreamPhrase
 from ingestion.posts import runner
@@ -14,7 +16,7 @@ from ingestion.sources.base import SourceError
 from ingestion.sources.x import transport
 from ingestion.sources.x.stream import XConnector, rule_for
 from newsrooms.local.standins.x import STREAM_PATH, problem
-from tests.factories import DAY, eventually, make_article
+from tests.factories import DAY, eventually, make_article, x_post
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -209,3 +211,12 @@ def test_it_carries_on_after_losing_the_database(x, source):
             )
         eventually(lambda: connections(x) == 2)
         deliver(x, "ferry strike, again")
+
+
+def test_a_post_dated_ahead_of_our_clock_takes_the_time_it_came(x, source):
+    ahead = x_post("Ferry strike tomorrow", timezone.now() + DAY)
+    with collector():
+        eventually(lambda: x.is_connected)
+        x.send_line(json.dumps({"data": ahead}).encode())
+        eventually(lambda: stored(ahead["text"]))
+    assert Post.objects.get().created_at <= timezone.now()

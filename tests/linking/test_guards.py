@@ -2,9 +2,10 @@ import pytest
 
 from ingestion.posts.storing import store_posts
 from linking.rankers import METHODS
-from linking.voices import is_copy, without_echoes
+from linking.voices import independent, without_echoes
 from tests.factories import (
     FERRY_VOICES,
+    HOUR,
     NOW,
     incoming_post,
     make_article,
@@ -32,7 +33,15 @@ def reposts():
 
 
 def pasted():
-    endings = ["", " 😡", " {n}", " @friend{n}", " https://t.example/{n}", " please", "!!!"]
+    endings = [
+        "",
+        " please share",
+        " {n}",
+        " @friend{n}",
+        " https://t.example/{n}",
+        " so true",
+        " wake up",
+    ]
     return [
         incoming_post(f"{ON_TOPIC} #FerryStrike{endings[n % 7].format(n=n)}") for n in range(50)
     ]
@@ -66,6 +75,23 @@ def test_abuse_alone_gets_nothing_recommended(abuse, ranker):
     assert recommended(make_article(), ranker) == []
 
 
+@pytest.mark.parametrize("abuse", [one_account, reposts, pasted, new_accounts])
+def test_passers_by_do_not_vouch_for_abuse(abuse):
+    posts = abuse()
+    repost = incoming_post(posts[0].text, repost_of=posts[0].external_id)
+    store_posts([*posts, repost, incoming_post("What is this spam? #FerryStrike")], NOW)
+    assert recommended(make_article()) == []
+
+
+@pytest.mark.parametrize("author", ["", "1"])
+def test_a_flood_past_the_cap_does_not_bar_a_real_conversation(author, monkeypatch):
+    monkeypatch.setattr("linking.gathering.tags.MOST_COUNTED", 100)
+    real = [incoming_post(f"{text} #FerryStrike", NOW - HOUR) for text in FERRY_VOICES]
+    flood = [incoming_post(f"{ON_TOPIC} #FerryStrike", author_id=author) for _ in range(200)]
+    store_posts([*real, *flood], NOW)
+    assert recommended(make_article()) == ["ferrystrike"]
+
+
 @pytest.mark.parametrize("abuse", ABUSES)
 def test_abuse_neither_drowns_nor_discredits_a_real_conversation(abuse):
     real = [incoming_post(f"{text} #FerryStrike #FerryCrews") for text in FERRY_VOICES]
@@ -74,7 +100,7 @@ def test_abuse_neither_drowns_nor_discredits_a_real_conversation(abuse):
 
 
 @pytest.mark.parametrize("ranker", METHODS)
-@pytest.mark.parametrize("tag", ["news", "FF", "followback", "Breaking"])
+@pytest.mark.parametrize("tag", ["news", "FF", "followback", "BreakingNow", "mondaymotivation"])
 def test_an_empty_tag_is_not_recommended_however_well_its_posts_fit(tag, ranker):
     store_posts([incoming_post(text.replace("FerryStrike", tag)) for text in VARIED], NOW)
     (only,) = ranked(make_article(), ranker=ranker)
@@ -94,8 +120,9 @@ def test_new_accounts_count_for_less_than_established_ones():
 
 def test_different_things_said_in_shared_words_are_not_copies():
     first = seen_post("Ferry strike closes harbour, says union")
-    assert not is_copy(first, seen_post("Ferry strike ends, harbour opens"))
-    assert not is_copy(seen_post("Ferry strike"), seen_post("Ferry strike ends"))
+    others = [f"Ferry strike harbour {word} #FerryStrike" for word in ("chaos", "queues", "picket")]
+    posts = [first, *map(seen_post, others)]
+    assert independent([*posts, seen_post(f"Wow! {first.text}, share")], 10) == posts
 
 
 def test_echoes_and_a_talkative_person_take_few_places():

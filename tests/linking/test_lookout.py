@@ -2,8 +2,11 @@ from datetime import timedelta
 
 import pytest
 
+from ingestion.models import Source
 from linking import lookout, scoring
 from linking.lookout import notice_new_evidence
+from linking.models import Ranking
+from linking.rankers import shipped_ranker
 from tests.factories import (
     DAY,
     FERRY_TALK,
@@ -101,3 +104,27 @@ def test_after_a_long_gap_every_current_article_is_ranked_but_no_settled_one(art
     work(NOW)
     make_posts("Cake #a", "Pie #b", "Tart #c")
     assert work(NOW + MINUTE) == 1
+
+
+def test_a_source_that_starts_is_noticed_before_its_first_post(x):
+    article = make_article()
+    work(NOW)
+    Source.objects.create(network="x", url=x.url, state="collecting")
+    work(NOW + SECOND)
+    assert Ranking.objects.get(article=article).silence == "no_conversation"
+
+
+def test_a_ranking_is_kept_though_news_made_it_due_again_meanwhile(article, monkeypatch):
+    def rank_then_notice(*arguments, rank=scoring.rank):
+        ranked = rank(*arguments)
+        make_posts("Ferry strike latest #FerryStrike")
+        notice_new_evidence(NOW + MINUTE)
+        return ranked
+
+    work(NOW)
+    make_posts(*FERRY_TALK)
+    notice_new_evidence(NOW + MINUTE)
+    monkeypatch.setattr(scoring, "rank", rank_then_notice)
+    scoring.rank_due_articles(NOW + MINUTE, shipped_ranker("meaning"))
+    article.refresh_from_db()
+    assert (tags_of(article), article.rank_at) == (["ferrystrike"], NOW + MINUTE)

@@ -70,3 +70,16 @@ def test_a_conversation_without_hashtags():
 def test_a_conversation_whose_hashtags_do_not_fit():
     make_posts(*(f"{text} #news" for text in UNTAGGED))
     assert silence() == "no_fit"
+
+
+def test_people_in_like_words_are_a_conversation_however_much_else_is_reposted():
+    make_posts(
+        "Harbour is chaos, ferry strike", "Ferry strike at the harbour, stuck", at=NOW - HOUR
+    )
+    make_posts(*["Ferry strike closes the harbour"] * 1100, repost_of="1")
+    assert silence() == "no_hashtags"
+
+
+def test_a_conversation_that_is_only_a_flood():
+    make_posts(*(f"{text} #FerryStrike" for text in UNTAGGED), author_id="1")
+    assert silence() == "only_spam"

@@ -61,7 +61,16 @@ def test_any_text_is_a_headline(suggest, title):
 
 @pytest.mark.parametrize(
     "body",
-    [{}, [], "{", {"title": " "}, {"title": "a\0b"}, {"title": "x" * 501}, {"title": ["Ferry"]}],
+    [
+        {},
+        [],
+        "{",
+        pytest.param("[" * 100_000, id="deep"),
+        {"title": " "},
+        {"title": "a\0b"},
+        {"title": "x" * 501},
+        {"title": ["Ferry"]},
+    ],
 )
 def test_a_bad_draft_is_refused_with_a_reason(suggest, body):
     response = suggest(body)

@@ -27,4 +27,5 @@ def test_a_post_reads_as_prose():
 
 def test_the_tags_that_a_headline_spells():
     assert spelled_tags("Marrowby's ferry") == {"marrowby", "ferry", "marrowbyferry"}
+    assert ("who" in spelled_tags("WHO warns"), "who" in spelled_tags("Man who")) == (True, False)
     assert spelling_in("On #Strike: #FerryStrike", "ferrystrike") == "FerryStrike"
