@@ -16,8 +16,8 @@ EMPTY_WORDS = frozenset(
     feeling flashback funday mood morning motivation thoughts throwback vibes wisdom
     """.split()  # noqa: SIM905
 )
-# A flood is this many posts from one voice, or twice as many from each of a few.
-FLOOD = 5
+# A flood is this many posts for each of a few voices. Fewer is how ordinary people repost.
+FLOOD = 10
 FEW_VOICES = 5
 VOICES_THAT_CLEAR_IT = 3  # the flood itself may be one
 ORDINARY_WEIGHT = 0.5
@@ -43,4 +43,4 @@ def _is_flooded(candidate: Candidate) -> bool:
     if candidate.posts < FLOOD:
         return False
     voices = len(independent(candidate.sample, FEW_VOICES + 1))
-    return voices == 1 or (voices <= FEW_VOICES and candidate.posts >= 2 * FLOOD * voices)
+    return voices <= FEW_VOICES and candidate.posts >= FLOOD * voices

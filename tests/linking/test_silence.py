@@ -81,5 +81,5 @@ def test_people_in_like_words_are_a_conversation_however_much_else_is_reposted()
 
 
 def test_a_conversation_that_is_only_a_flood():
-    make_posts(*(f"{text} #FerryStrike" for text in UNTAGGED), author_id="1")
+    make_posts(*(f"{text} #FerryStrike" for text in UNTAGGED * 2), author_id="1")
     assert silence() == "only_spam"
