@@ -27,5 +27,5 @@ def suggest(headline: str, summary: str, now: datetime, ranker: Ranker) -> Sugge
     ranked = rank(draft_subject(headline, summary, now), now, ranker)
     pairs = as_pairs(ranked.tags[:MOST_SUGGESTED], None)
     prefetch_related_objects(pairs, "hashtag")
-    silence = "" if ranked.recommends else why_nothing(ranked, now, now)
+    silence = why_nothing(ranked, now, now)
     return Suggestions(with_examples(pairs), ranker.name, now, silence)

@@ -50,10 +50,6 @@ class Ranked:
     tags: list[RankedTag]
     evidence: Evidence
 
-    @property
-    def recommends(self) -> bool:
-        return any(tag.recommended for tag in self.tags)
-
 
 def rank(subject: Subject, as_of: datetime, ranker: Ranker) -> Ranked:
     """The subject's hashtags, best first, from the posts made by `as_of`."""

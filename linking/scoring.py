@@ -75,7 +75,7 @@ def _rank_and_store(lease: Lease[Article], as_of: datetime, now: datetime, ranke
         ranked_at=now,
         matches=len(evidence.matches),
         whole_until=first_stored_at + POST_RETENTION if first_stored_at else None,
-        silence="" if ranked.recommends else why_nothing(ranked, as_of, now),
+        silence=why_nothing(ranked, as_of, now),
         watch=asdict(evidence.watch) if now < article.settles_at else None,
         last_post_id=last_post_id,
     )

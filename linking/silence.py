@@ -21,7 +21,10 @@ FEWEST_VOICES = 2
 STILL_ARRIVING = timedelta(hours=1)
 
 
-def why_nothing(ranked: Ranked, as_of: datetime, now: datetime) -> Silence:
+def why_nothing(ranked: Ranked, as_of: datetime, now: datetime) -> str:
+    """A `Silence`, or "" if a tag is recommended."""
+    if any(tag.recommended for tag in ranked.tags):
+        return ""
     subject = ranked.evidence.subject
     window = window_of(subject.published_at, as_of)
     untagged = matching_posts(subject.phrases, window, tagged=False).filter(repost_of="")

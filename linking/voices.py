@@ -1,29 +1,45 @@
 """Telling posts that say something of their own from those that repeat another."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable, Set
 
 from linking.evidence import SeenPost
 
 # Two posts that share this much of the shorter one's terms add up to one piece of evidence.
 ECHO_OVERLAP = 0.6
-FEWEST_SHARED_TERMS = 3
 # A copy is stricter: it shares runs of terms. People on one story use the same words by chance.
 RUN = 3
 COPY_OVERLAP = 0.7
-FEWEST_SHARED_RUNS = 3
+FEWEST_SHARED = 3  # terms or runs; with fewer, only the very same wording counts
 
-Runs = set[tuple[str, ...]]
+Wording = Set[Hashable]
 
 
 def without_echoes(posts: Iterable[SeenPost], most: int, *, per_person: int = 3) -> list[SeenPost]:
     """The first `most` posts that are not close in wording to an earlier one."""
+    return _first_unlike(posts, most, per_person, _terms, ECHO_OVERLAP)
+
+
+def independent(posts: Iterable[SeenPost], most: int) -> list[SeenPost]:
+    """The first `most` posts that are by different people, and are not copies of one another."""
+    return _first_unlike(posts, most, 1, _runs, COPY_OVERLAP)
+
+
+def _first_unlike(
+    posts: Iterable[SeenPost],
+    most: int,
+    per_person: int,
+    wording_of: Callable[[SeenPost], Wording],
+    overlap: float,
+) -> list[SeenPost]:
     kept: list[SeenPost] = []
-    wordings: list[set[str]] = []
+    wordings: list[Wording] = []
     people: Counter[int] = Counter()
     for post in posts:
-        wording = set(post.terms)
-        if people[post.person] < per_person and not any(_echoes(wording, w) for w in wordings):
+        if people[post.person] >= per_person:
+            continue
+        wording = wording_of(post)
+        if not any(_are_alike(wording, earlier, overlap) for earlier in wordings):
             kept.append(post)
             wordings.append(wording)
             people[post.person] += 1
@@ -32,34 +48,18 @@ def without_echoes(posts: Iterable[SeenPost], most: int, *, per_person: int = 3)
     return kept
 
 
-def _echoes(first: set[str], second: set[str]) -> bool:
+def _are_alike(first: Wording, second: Wording, overlap: float) -> bool:
     shared = len(first & second)
-    if shared < FEWEST_SHARED_TERMS:
+    if shared < FEWEST_SHARED:
         return first == second
-    return shared >= ECHO_OVERLAP * min(len(first), len(second))
+    return shared >= overlap * min(len(first), len(second))
 
 
-def independent(posts: Iterable[SeenPost], most: int) -> list[SeenPost]:
-    """The first `most` posts that are by different people, and are not copies of one another."""
-    kept: list[tuple[SeenPost, Runs]] = []
-    for post in posts:
-        if all(post.person != other.person for other, _ in kept):
-            runs = _runs(post)
-            if not any(_is_copy(runs, others) for _, others in kept):
-                kept.append((post, runs))
-                if len(kept) == most:
-                    break
-    return [post for post, _ in kept]
+def _terms(post: SeenPost) -> Wording:
+    return set(post.terms)
 
 
-def _runs(post: SeenPost) -> Runs:
+def _runs(post: SeenPost) -> Wording:
+    """Pasting keeps the order of the words, whatever is added or cut at the ends."""
     wording = [term for term in post.terms if not term.isdigit()]
     return {tuple(wording[start : start + RUN]) for start in range(max(len(wording) - RUN + 1, 1))}
-
-
-def _is_copy(first: Runs, second: Runs) -> bool:
-    """Pasting keeps the order of the words, whatever is added or cut at the ends."""
-    shared = len(first & second)
-    if shared < FEWEST_SHARED_RUNS:
-        return first == second
-    return shared >= COPY_OVERLAP * min(len(first), len(second))

@@ -35,6 +35,7 @@ def gather_meanings(subject: Subject, window: Window) -> EmbeddedEvidence:
     background = sample_background(window)
     matches, watch = _matches(subject, background, window)
     distinct = without_echoes(matches, POSTS_EMBEDDED)
+    embedded = by_tag(distinct)
     everyday = by_tag(background.posts)
     popular = {
         tag: everyday[tag][-EMBEDDED_PER_POPULAR_TAG:] for tag in commonest(everyday, POPULAR_TAGS)
@@ -49,7 +50,7 @@ def gather_meanings(subject: Subject, window: Window) -> EmbeddedEvidence:
     alike = {tag: posts for tag, posts in by_tag(matches).items() if any(s in tag for s in stems)}
     names = {
         tag: meaning_of(tag_words(spelling_in(posts[0].text, tag)))
-        for tag, posts in (everyday | alike | by_tag(distinct)).items()
+        for tag, posts in (everyday | alike | embedded).items()
     }
     uses = {
         tag: unit(names[tag] + stacked(vectors[post.id] for post in posts).mean(axis=0))
@@ -64,12 +65,11 @@ def gather_meanings(subject: Subject, window: Window) -> EmbeddedEvidence:
     candidates = look_up_tags(proposed, matches, window)
 
     typical = {one.tag: without_echoes(one.sample, SAMPLE, per_person=SAMPLE) for one in candidates}
-    already = by_tag(distinct)
     read = {
         one.tag: [
             *typical[one.tag][:TYPICAL_EMBEDDED],
             *without_echoes(one.matches, CLOSEST_EMBEDDED),
-            *already.get(one.tag, []),
+            *embedded.get(one.tag, []),
         ]
         for one in candidates
     }
