@@ -31,6 +31,8 @@ class Request:
     trusted_host: str | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
     seconds: float = MOST_SECONDS
+    # Ask only where the address leads: the first answer is given as it is, without its body.
+    peek: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,12 +83,13 @@ async def _exchange(request: Request) -> Reply:
         redirects: list[int] = []
         while len(redirects) <= MOST_REDIRECTS:
             async with aclosing(await client.send(hop, stream=True)) as response:
-                if response.next_request is None:
+                if response.next_request is None or request.peek:
+                    has_body = response.is_success and not request.peek
                     return Reply(
                         url=str(response.url.copy_with(userinfo=b"")),
                         status=response.status_code,
                         headers=response.headers,
-                        body=await _read(response) if response.is_success else b"",
+                        body=await _read(response) if has_body else b"",
                         moved_permanently=bool(redirects) and set(redirects) <= {301, 308},
                     )
             redirects.append(response.status_code)
