@@ -8,6 +8,7 @@ from ingestion.sources import NETWORK_NAMES
 class Silence(models.TextChoices):
     """Why an article has no recommended hashtag."""
 
+    NOT_ENGLISH = "not_english", "This is not in English, the only language that is supported."
     NO_KEYWORDS = "no_keywords", "The headline and summary have too few keywords to search for."
     NO_SOURCE = "no_source", "No source is running, so there are no posts to look through."
     NO_CONVERSATION = "no_conversation", "No conversation about this was found."

@@ -34,6 +34,9 @@ class Article(models.Model):
     summary = models.TextField(blank=True)
     body = models.TextField(blank=True)
     section = models.TextField(blank=True)
+    # ISO 639 codes. The first is worked out with the keywords; the second is the feed's claim.
+    language = models.CharField(max_length=3, blank=True)
+    declared_language = models.CharField(max_length=3, blank=True)
     published_at = models.DateTimeField("published", db_index=True)
     first_seen_at = models.DateTimeField("first seen")
     page_error = models.TextField(blank=True)

@@ -40,8 +40,11 @@ class Feed(models.Model):
     )
     is_active = models.BooleanField("active", default=True, help_text="Turn off to stop polling.")
     title = models.TextField(blank=True, editable=False)
-    # Kept apart from `url`, so that a redirect can never change which host is trusted.
-    moved_to = models.TextField(blank=True, editable=False)
+    # Kept apart from `url`, so that no redirect or home page can change which host is trusted.
+    moved_to = models.TextField("feed found at", blank=True, editable=False)
+    is_home_page = models.BooleanField(default=False, editable=False)
+    # The host of the downloaded list that gave `url`, if no administrator has typed it.
+    listed_by = models.TextField(blank=True, editable=False)
 
     poll_at = models.DateTimeField("next poll", default=timezone.now, null=True, editable=False)
     polled_at = models.DateTimeField("last poll", null=True, editable=False)
@@ -59,7 +62,7 @@ class Feed(models.Model):
 
     @property
     def trusted_host(self) -> str | None:
-        return urlsplit(self.url).hostname
+        return self.listed_by or urlsplit(self.url).hostname
 
     @property
     def url_without_password(self) -> str:
