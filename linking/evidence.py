@@ -32,6 +32,7 @@ class Subject:
     body: str
     keywords: Sequence[FoundKeyword]
     published_at: datetime
+    is_foreign: bool = False
 
     @property
     def text(self) -> str:

@@ -7,7 +7,7 @@ from datetime import datetime
 import numpy as np
 
 from linking.classifier import probability
-from linking.evidence import Candidate, Evidence, Subject
+from linking.evidence import Background, Candidate, Evidence, Subject, Watch
 from linking.guards import withheld
 from linking.inputs import Inputs, Table
 from linking.rankers import Method, Ranker
@@ -53,6 +53,8 @@ class Ranked:
 
 def rank(subject: Subject, as_of: datetime, ranker: Ranker) -> Ranked:
     """The subject's hashtags, best first, from the posts made by `as_of`."""
+    if subject.is_foreign:
+        return Ranked([], Evidence(subject, Background([]), [], [], Watch({}, 0)))
     evidence = ranker.method.gather(subject, window_of(subject.published_at, as_of))
     return Ranked(score(describe(evidence, ranker.method), ranker), evidence)
 

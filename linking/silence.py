@@ -26,6 +26,8 @@ def why_nothing(ranked: Ranked, as_of: datetime, now: datetime) -> str:
     if any(tag.recommended for tag in ranked.tags):
         return ""
     subject = ranked.evidence.subject
+    if subject.is_foreign:
+        return Silence.NOT_ENGLISH
     window = window_of(subject.published_at, as_of)
     untagged = matching_posts(subject.phrases, window, tagged=False).filter(repost_of="")
     with_tags = _on_topic(subject, ranked.evidence.matches)

@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from ingestion.base.language_model import language_model
+from ingestion.articles.keywords import language_and_keywords
 from ingestion.models import Article
-from ingestion.text.keywords import FoundKeyword, extract_keywords
+from ingestion.text.keywords import FoundKeyword
 from ingestion.timing import CURRENT_FOR, LOOK_BACK
 from linking.evidence import Subject, Window
 
@@ -17,7 +17,8 @@ def subject_of(article: Article) -> Subject:
 def draft_subject(headline: str, summary: str, now: datetime) -> Subject:
     """As if it were published at this moment."""
     draft = Article(headline=headline, summary=summary, published_at=now)
-    return _subject(draft, extract_keywords(language_model(), headline, draft.sub_headline))
+    draft.language, keywords = language_and_keywords(draft)
+    return _subject(draft, keywords)
 
 
 def window_of(published_at: datetime, as_of: datetime) -> Window:
@@ -26,5 +27,10 @@ def window_of(published_at: datetime, as_of: datetime) -> Window:
 
 def _subject(article: Article, keywords: list[FoundKeyword]) -> Subject:
     return Subject(
-        article.headline, article.sub_headline, article.body, keywords, article.published_at
+        article.headline,
+        article.sub_headline,
+        article.body,
+        keywords,
+        article.published_at,
+        article.is_foreign,
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from ingestion.text.language import language_code
 from ingestion.text.plain import one_line, shorten
 from ingestion.text.urls import is_web_url, url_key
 
@@ -23,6 +24,7 @@ class IncomingArticle:
     section: str = ""
     guid: str = ""
     published_at: datetime | None = None
+    declared_language: str = ""
 
     def __post_init__(self) -> None:
         self.url = self.url.strip()
@@ -30,6 +32,7 @@ class IncomingArticle:
         self.summary = shorten(one_line(self.summary), LONGEST_SUMMARY)
         self.body = shorten(one_line(self.body), LONGEST_BODY)
         self.section = shorten(one_line(self.section), LONGEST_HEADLINE)
+        self.declared_language = language_code(self.declared_language)
         if not is_web_url(self.url):
             raise ValueError(f"{self.url[:80]!r} is not an http or https address")
         if not self.headline:

@@ -66,6 +66,7 @@ def _new_article(
         summary=item.summary,
         body=item.body,
         section=item.section,
+        declared_language=item.declared_language,
         published_at=min(item.published_at or now, now),
         first_seen_at=now,
         extract_keywords_at=now,

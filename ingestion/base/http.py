@@ -3,8 +3,8 @@
 import asyncio
 import ipaddress
 import ssl
-from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,7 +12,10 @@ from typing import Any, TypeVar
 
 import httpx
 
+from ingestion.base.turns import turn_at
+
 Key = TypeVar("Key")
+Result = TypeVar("Result")
 
 USER_AGENT = "InTheKnow/0.1 (self-hosted newsroom feed reader)"
 MOST_REDIRECTS = 5
@@ -45,9 +48,11 @@ class Reply:
 
 
 def fetch(request: Request) -> Reply:
+    """Waits for a turn at the host, and only then starts the request's time."""
     try:
-        # Only an event loop can put one deadline on a server that trickles its bytes.
-        return asyncio.run(asyncio.wait_for(_exchange(request), request.seconds))
+        with turn_at(httpx.URL(request.url).netloc.decode()):
+            # Only an event loop can put one deadline on a server that trickles its bytes.
+            return asyncio.run(asyncio.wait_for(_exchange(request), request.seconds))
     except TimeoutError:
         raise FetchError(f"No complete answer within {request.seconds:g} seconds.") from None
     except FetchError:
@@ -61,10 +66,18 @@ def fetch_each(
     requests: Iterable[tuple[Key, Request]], at_once: int
 ) -> Iterator[tuple[Key, Reply | FetchError]]:
     """Fetch concurrently and give each outcome as it arrives, so a slow server delays no other."""
+    for (key, _), outcome in each_at_once(lambda pair: _outcome(pair[1]), requests, at_once):
+        yield key, outcome.result()
+
+
+def each_at_once(
+    work: Callable[[Key], Result], keys: Iterable[Key], at_once: int
+) -> Iterator[tuple[Key, Future[Result]]]:
+    """The same for work that takes more than one request."""
     with ThreadPoolExecutor(at_once) as pool:
-        keys = {pool.submit(_outcome, request): key for key, request in requests}
-        for future in as_completed(keys):
-            yield keys.pop(future), future.result()
+        started = {pool.submit(work, key): key for key in keys}
+        for future in as_completed(started):
+            yield started.pop(future), future
 
 
 def _outcome(request: Request) -> Reply | FetchError:

@@ -1,29 +1,24 @@
-"""Reading RSS, Atom and RDF."""
+"""Reading a feed of any format."""
 
-import calendar
-import io
 import re
-import sys
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from datetime import datetime
 from urllib.parse import urljoin
 
-import feedparser
-from feedparser.encodings import convert_to_utf8
-
 from ingestion.articles.incoming import IncomingArticle
-from ingestion.text.dates import parse_instant
-from ingestion.text.plain import html_to_text, one_line, shorten
+from ingestion.feeds.items import Item, NotAFeedError
+from ingestion.feeds.json_feeds import read_json_feed
+from ingestion.feeds.xml_feeds import read_xml_feed
+from ingestion.text.plain import shorten
+from ingestion.text.urls import is_web_url
 
-CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,20})|([0-9]{5,20}));")
+__all__ = ["NotAFeedError", "ParsedFeed", "parse_feed"]
+
+# Servers label JSON Feeds as anything, so the content decides.
+JSON_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
+LONGEST_TITLE = 200
 UNTITLED_HEADLINE_LENGTH = 120
-OLD_IN_ANY_ZONE = timedelta(days=2)
-
-
-class NotAFeedError(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -34,68 +29,26 @@ class ParsedFeed:
 
 def parse_feed(content: bytes, url: str, now: datetime, content_type: str = "") -> ParsedFeed:
     """The feed's articles. An item with no web link or no text is not one."""
-    try:
-        parsed = feedparser.parse(
-            io.BytesIO(_defused(content, content_type)),  # bytes would be opened as a file name
-            # Only text is kept, so the time spent on tidying HTML would be wasted.
-            sanitize_html=False,
-            resolve_relative_uris=False,
-        )
-    except Exception as error:  # feedparser means never to raise, but does on some broken XML
-        raise NotAFeedError(f"The feed could not be read: {error}") from error
-    if not parsed.get("version"):
-        raise NotAFeedError("This is not an RSS or Atom feed. Use the feed's own address.")
+    is_json = JSON_OBJECT.match(content)
+    channel = read_json_feed(content) if is_json else read_xml_feed(content, content_type, now)
+    # A feed in a file has no address, but may name its site.
+    base = url or (channel.site_url if is_web_url(channel.site_url) else "")
     articles = []
-    for entry in parsed.entries:
+    for item in channel.items:
         with suppress(ValueError):
-            articles.append(_article(entry, url, now))
-    if parsed.entries and not articles:
+            articles.append(_article(item, base, channel.language))
+    if channel.items and not articles:
         raise NotAFeedError("No item in this feed has both some text and a web link.")
-    return ParsedFeed(shorten(_text(parsed.feed, "title"), 200), articles)
+    return ParsedFeed(shorten(channel.title, LONGEST_TITLE), articles)
 
 
-def _defused(content: bytes, content_type: str) -> bytes:
-    """The feed in UTF-8, without what would make feedparser fail or fill the memory."""
-    utf8: bytes = convert_to_utf8({"content-type": content_type}, content, {})
-    # An entity that the feed declares itself can be expanded a million times.
-    utf8 = utf8.replace(b"<!ENTITY", b"<!IGNORED")
-    return CHARACTER_REFERENCE.sub(_if_a_character, utf8)
-
-
-def _if_a_character(reference: re.Match[bytes]) -> bytes:
-    # Some publishing systems write an emoji as the two halves of its UTF-16 form.
-    number = int(reference[1], 16) if reference[1] else int(reference[2])
-    return b"" if 0xD800 <= number <= 0xDFFF or number > sys.maxunicode else reference[0]
-
-
-def _article(entry: Any, feed_url: str, now: datetime) -> IncomingArticle:
-    link = entry.get("link", "").strip()
-    # feedparser offers a GUID as the link, and one such as "4711" is not a relative address.
-    is_relative = link and not (entry.get("guidislink") and link == entry.get("id"))
-    summary = _text(entry, "summary")
-    categories = entry.get("tags") or [{}]
+def _article(item: Item, base: str, feed_language: str) -> IncomingArticle:
     return IncomingArticle(
-        url=urljoin(feed_url, link) if is_relative else link,
-        headline=_text(entry, "title") or shorten(summary, UNTITLED_HEADLINE_LENGTH),
-        summary=summary,
-        section=categories[0].get("term") or "",
-        guid=entry.get("id", ""),
-        published_at=_published_at(dict(entry), now),
+        url=item.link and urljoin(base, item.link),
+        headline=item.title or shorten(item.summary, UNTITLED_HEADLINE_LENGTH),
+        summary=item.summary,
+        section=item.section,
+        guid=item.guid,
+        published_at=item.published_at,
+        declared_language=item.language or feed_language,
     )
-
-
-def _text(element: Any, name: str) -> str:
-    is_plain = element.get(f"{name}_detail", {}).get("type") == "text/plain"
-    return (one_line if is_plain else html_to_text)(element.get(name, ""))
-
-
-def _published_at(entry: dict[str, Any], now: datetime) -> datetime | None:
-    field = "published" if entry.get("published") else "updated"
-    with suppress(ValueError):
-        return parse_instant(entry.get(field, ""))
-    # feedparser takes a zone that it does not know for UTC, and so may be hours out. That is no
-    # good for today's news, but is enough to keep a feed's old items from passing as new.
-    if rough := entry.get(f"{field}_parsed"):
-        moment = datetime.fromtimestamp(max(calendar.timegm(rough), 0), UTC)
-        return moment if now - moment > OLD_IN_ANY_ZONE else None
-    return None

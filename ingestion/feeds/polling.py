@@ -1,86 +1,100 @@
 """The step that polls feeds."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 from ingestion.articles.storing import store_articles
-from ingestion.base.http import FetchError, Reply, Request, fetch_each
+from ingestion.base.http import FetchError, Request, each_at_once
 from ingestion.base.leases import Lease, claim
-from ingestion.feeds.parsing import NotAFeedError, parse_feed
+from ingestion.feeds.addresses import with_login_of
+from ingestion.feeds.items import NotAFeedError
+from ingestion.feeds.reading import Reading, StatusError, read_feed
 from ingestion.models import Feed
-from ingestion.text.dates import parse_instant
 from ingestion.text.plain import storable
 from ingestion.timing import POLL_INTERVAL
 
 BATCH = 100
-AT_ONCE = 25
+FEED_SECONDS = 30
 LONGEST_BACKOFF = timedelta(hours=1)
-LONGEST_RETRY_AFTER = timedelta(days=1)
 # Some servers answer "not modified" for ever.
 DOWNLOAD_ANYWAY_AFTER = timedelta(hours=1)
 
 Changes = dict[str, object]
 
 
+class StopPollingError(Exception):
+    pass
+
+
 def poll_due_feeds(now: datetime, on_news: Callable[[], object] = lambda: None) -> int:
     """Poll one batch, calling `on_news` as each feed brings any. Returns how many were taken."""
     active = Feed.objects.filter(is_active=True).select_related("outlet").order_by("poll_at")
     leases = claim(active, "poll_at", now, BATCH)
-    requests = ((lease, _request(lease.row, now)) for lease in leases)
-    for lease, outcome in fetch_each(requests, AT_ONCE):
+    # A thread for each, so that none waits behind a hanging feed. The client spaces them by host.
+    for lease, outcome in each_at_once(lambda lease: _read(lease.row, now), leases, BATCH):
         with lease.isolated() as feed:
             try:
-                changes = _accept(feed, outcome, now, on_news)
+                changes = _accept(feed, outcome.result(), now, on_news)
                 _record(lease, now, POLL_INTERVAL, failures=0, last_error="", **changes)
-            except (FetchError, NotAFeedError) as error:
+            except (FetchError, NotAFeedError, StopPollingError) as error:
                 _record(
                     lease,
                     now,
-                    _wait_after_failure(feed, outcome, now),
+                    _wait_after_failure(feed, error),
                     failures=feed.failures + 1,
                     last_error=storable(str(error)),
+                    is_active=not isinstance(error, StopPollingError),
                 )
     return len(leases)
 
 
-def _request(feed: Feed, now: datetime) -> Request:
-    headers = {}
-    if feed.downloaded_at and now - feed.downloaded_at < DOWNLOAD_ANYWAY_AFTER:
-        validators = {"If-None-Match": feed.etag, "If-Modified-Since": feed.last_modified}
-        headers = {name: value for name, value in validators.items() if value and value.isascii()}
+def _read(feed: Feed, now: datetime) -> Reading:
     # A move that turns out to be a mistake must not strand the feed.
-    url = feed.moved_to if feed.moved_to and not feed.failures else feed.url
-    return Request(url, feed.trusted_host, headers)
+    is_elsewhere = bool(feed.moved_to) and not feed.failures
+    url = with_login_of(feed.url, feed.moved_to) if is_elsewhere else feed.url
+    # A real feed that shows a web page today is broken, and that page's feed is another one.
+    may_be_a_page = not is_elsewhere and (feed.is_home_page or not feed.downloaded_at)
+    headers = {} if may_be_a_page else _conditions(feed, now)
+    request = Request(url, feed.trusted_host, headers, FEED_SECONDS)
+    try:
+        return read_feed(request, now, discover=may_be_a_page)
+    except StatusError as error:
+        if error.status == 410 and not (is_elsewhere and feed.is_home_page):
+            message = "The site says this feed is gone for good (410), so polling has stopped."
+            raise StopPollingError(message) from None
+        raise
 
 
-def _accept(
-    feed: Feed, outcome: Reply | FetchError, now: datetime, on_news: Callable[[], object]
-) -> Changes:
-    if isinstance(outcome, FetchError):
-        raise outcome
-    if outcome.status == 304:
+def _conditions(feed: Feed, now: datetime) -> dict[str, str]:
+    if not feed.downloaded_at or now - feed.downloaded_at >= DOWNLOAD_ANYWAY_AFTER:
         return {}
-    if outcome.status == 410:
-        Feed.objects.filter(pk=feed.pk, url=feed.url).update(is_active=False)
-        raise FetchError("The site says this feed is gone for good (410), so polling has stopped.")
-    if outcome.status != 200:
-        raise FetchError(f"The site answered {outcome.status}.")
+    validators = {"If-None-Match": feed.etag, "If-Modified-Since": feed.last_modified}
+    return {name: value for name, value in validators.items() if value and value.isascii()}
 
-    parsed = parse_feed(outcome.body, outcome.url, now, outcome.headers.get("Content-Type", ""))
-    stored = store_articles(parsed.articles, now, feed=feed, fetch_pages=True)
+
+def _accept(feed: Feed, reading: Reading, now: datetime, on_news: Callable[[], object]) -> Changes:
+    if reading.feed is None:
+        return {}
+    others = Feed.objects.filter(is_active=True).exclude(pk=feed.pk)
+    if reading.discovered_at and others.at_any([reading.discovered_at]):
+        raise StopPollingError(
+            f"This page's feed, {reading.discovered_at}, is already polled under another entry."
+        )
+    stored = store_articles(reading.feed.articles, now, feed=feed, fetch_pages=True)
     if stored.new or stored.updated:
         on_news()
+    reply = reading.reply
     still_moved = "" if feed.failures else feed.moved_to
     # A login in the address belongs to that address, so such a feed is always asked for there.
-    has_moved = outcome.moved_permanently and not urlsplit(feed.url).username
+    has_moved = reply.moved_permanently and not urlsplit(feed.url).username
     return {
-        "title": parsed.title,
-        "moved_to": outcome.url if has_moved else still_moved,
+        "title": reading.feed.title,
+        "moved_to": reading.discovered_at or (reply.url if has_moved else still_moved),
+        "is_home_page": feed.is_home_page or bool(reading.discovered_at),
         "downloaded_at": now,
-        "etag": storable(outcome.headers.get("ETag", "")),
-        "last_modified": storable(outcome.headers.get("Last-Modified", "")),
+        "etag": storable(reply.headers.get("ETag", "")),
+        "last_modified": storable(reply.headers.get("Last-Modified", "")),
     }
 
 
@@ -89,10 +103,6 @@ def _record(lease: Lease[Feed], now: datetime, wait: timedelta, **changes: objec
         Feed.objects.filter(pk=lease.row.pk).update(polled_at=now, **changes)
 
 
-def _wait_after_failure(feed: Feed, outcome: Reply | FetchError, now: datetime) -> timedelta:
+def _wait_after_failure(feed: Feed, error: Exception) -> timedelta:
     backoff: timedelta = min(POLL_INTERVAL * 2 ** min(feed.failures, 10), LONGEST_BACKOFF)
-    asked = outcome.headers.get("Retry-After", "") if isinstance(outcome, Reply) else ""
-    with suppress(ValueError, OverflowError):
-        wait = timedelta(seconds=int(asked)) if asked.isdigit() else parse_instant(asked) - now
-        return max(backoff, min(wait, LONGEST_RETRY_AFTER))
-    return backoff
+    return max(backoff, error.retry_after) if isinstance(error, StatusError) else backoff

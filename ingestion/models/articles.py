@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 
 from ingestion.models.feeds import Feed, Outlet
+from ingestion.text.language import ENGLISH
 from ingestion.text.phrases import make_phrases
 from ingestion.text.plain import shorten
 from ingestion.text.urls import url_key
@@ -12,6 +13,7 @@ from ingestion.timing import CURRENT_FOR, LOOK_BACK
 
 # Some feeds put the whole article in the summary, and keywords taken from a body drift.
 LONGEST_SUB_HEADLINE = 400
+TAKEN_FOR_ENGLISH = ("", ENGLISH)
 
 
 class ArticleQuerySet(models.QuerySet["Article"]):
@@ -61,6 +63,10 @@ class Article(models.Model):
     @property
     def sub_headline(self) -> str:
         return shorten(self.summary, LONGEST_SUB_HEADLINE)
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.language not in TAKEN_FOR_ENGLISH
 
     @property
     def settles_at(self) -> datetime:

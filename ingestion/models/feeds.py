@@ -1,10 +1,12 @@
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from django.db import models
 from django.utils import timezone
 
 from ingestion.models.validators import validate_web_url
-from ingestion.text.urls import LONGEST_URL, site_name
+from ingestion.text.publishers import SHARED_SITES, publishers_name, publishers_site
+from ingestion.text.urls import LONGEST_URL, site_name, url_key
 
 LONGEST_OUTLET_NAME = 255
 
@@ -24,13 +26,35 @@ class Outlet(models.Model):
         return self.name
 
     @classmethod
-    def of_site(cls, url: str) -> "Outlet":
+    def named(cls, name: str) -> "Outlet":
+        return cls.objects.get_or_create(name=name[:LONGEST_OUTLET_NAME])[0]
+
+    @classmethod
+    def of_site(cls, url: str, feed_title: str = "") -> "Outlet":
         """The outlet that already has a feed on this site, or else one named after the site."""
-        site = site_name(url)
+        site = publishers_site(url)
+        if site in SHARED_SITES:
+            return cls.named(feed_title or site)
         for feed in Feed.objects.filter(url__icontains=site).select_related("outlet"):
-            if site_name(feed.url) == site:
+            if publishers_site(feed.url) == site:
                 return feed.outlet
-        return cls.objects.get_or_create(name=site[:LONGEST_OUTLET_NAME])[0]
+        return cls.objects.filter(name=site).first() or cls.named(publishers_name(site, feed_title))
+
+    def mark_as_rival(self) -> None:
+        self.is_ours = False
+        self.save(update_fields=["is_ours"])
+
+
+class FeedQuerySet(models.QuerySet["Feed"]):
+    def by_address(self) -> dict[str, "Feed"]:
+        """By the key of each address that they are known at."""
+        feeds = list(self)
+        moved = {url_key(feed.moved_to): feed for feed in feeds if feed.moved_to}
+        return moved | {url_key(feed.url): feed for feed in feeds}
+
+    def at_any(self, urls: Iterable[str]) -> "Feed | None":
+        known = self.by_address()
+        return next((known[key] for key in map(url_key, urls) if key in known), None)
 
 
 class Feed(models.Model):
@@ -53,6 +77,8 @@ class Feed(models.Model):
     last_modified = models.TextField(blank=True, editable=False)
     failures = models.PositiveIntegerField("failures in a row", default=0, editable=False)
     last_error = models.TextField(blank=True, editable=False)
+
+    objects = FeedQuerySet.as_manager()
 
     class Meta:
         ordering = ["url"]

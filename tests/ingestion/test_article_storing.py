@@ -2,7 +2,7 @@ import pytest
 
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.storing import store_articles
-from ingestion.models import Article, Feed
+from ingestion.models import Article, Feed, Outlet
 from tests.factories import HOUR, NOW
 
 
@@ -34,6 +34,33 @@ def test_a_second_feed_neither_doubles_nor_rewrites_an_article(feed):
     store(feed, item("/ferry", guid="1"))
     store(other, item("/ferry/?utm_source=politics", "Worded otherwise", guid="2"))
     assert Article.objects.get().headline == "Ferry strike"
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://lantern.example/ferry?utm_source=rss&utm_medium=feed",
+        "https://www.lantern.example/ferry",
+        "http://lantern.example/ferry",
+        "https://lantern.example/ferry#top",
+        "https://lantern.example/ferry/",
+    ],
+)
+def test_other_spellings_of_an_address_are_one_article(feed, url):
+    store(feed, item("/ferry"))
+    assert store(feed, IncomingArticle(url, "Ferry strike")).new == 0
+
+
+def test_a_query_that_names_the_article_keeps_two_apart(feed):
+    assert store(feed, item("/story?id=1"), item("/story?id=2")).new == 2
+
+
+def test_one_headline_from_two_outlets_or_on_two_days_is_separate_articles(feed):
+    rival = Feed.objects.create(outlet=Outlet.named("Courier"), url=f"{feed.url}?courier")
+    store(feed, item("/monday", guid="1", published_at=NOW - 24 * HOUR))
+    store(feed, item("/tuesday", guid="2", published_at=NOW))
+    store(rival, IncomingArticle("https://courier.example/tuesday", "Ferry strike", guid="2"))
+    assert Article.objects.count() == 3
 
 
 def test_feeds_may_use_the_same_guids(feed):

@@ -4,12 +4,9 @@ import pytest
 
 from ingestion.feeds.parsing import NotAFeedError, parse_feed
 from tests.factories import NOW
+from tests.feeds import rss
 
 URL = "https://lantern.example/feeds/news.xml"
-
-
-def rss(items):
-    return f'<rss version="2.0"><channel><title>Lantern</title>{items}</channel></rss>'.encode()
 
 
 def test_titles_and_summaries_become_clean_text_and_links_absolute():
@@ -20,6 +17,28 @@ def test_titles_and_summaries_become_clean_text_and_links_absolute():
     assert (article.headline, article.summary) == ("Fish & chips", "One. Two.")
     assert (article.url, article.section) == ("https://lantern.example/fish", "Food")
     assert article.published_at == datetime(2026, 6, 15, 12, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Caf\0é news", "Caf&#0;é news", "Caf&eacute;&nbsp;news", "<![CDATA[<i>Café</i> news]]>"],
+)
+def test_nul_entities_and_markup_leave_a_clean_title(title):
+    (article,) = parse_feed(
+        rss(f"<item><title>{title}</title><link>/1</link></item>"), URL, NOW
+    ).articles
+    assert article.headline == "Café news"
+
+
+def test_rdf_is_read():
+    rdf = b"""<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+        xmlns="http://purl.org/rss/1.0/" xmlns:dc="http://purl.org/dc/elements/1.1/">
+        <channel><title>Lantern</title><dc:language>en-IE</dc:language></channel>
+        <item><title>Ferry</title><link>/1</link><dc:date>2026-06-15T12:00Z</dc:date></item>
+        </rdf:RDF>"""
+    (article,) = parse_feed(rdf, URL, NOW).articles
+    assert (article.headline, article.published_at) == ("Ferry", NOW)
+    assert article.declared_language == "en"
 
 
 def test_a_plain_atom_title_is_not_read_as_markup():
@@ -66,7 +85,7 @@ def test_the_declared_encoding_is_used():
 
 @pytest.mark.parametrize("content", [b"", b"<html><body>Welcome</body></html>", b"\x89PNG\0\0"])
 def test_other_things_are_not_feeds(content):
-    with pytest.raises(NotAFeedError, match="not an RSS or Atom feed"):
+    with pytest.raises(NotAFeedError, match="not an RSS, Atom or JSON feed"):
         parse_feed(content, URL, NOW)
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from ingestion.articles.keywords import extract_due_keywords
 from ingestion.articles.pages import fetch_due_pages
+from ingestion.articles.phrases import refresh_phrases
 from ingestion.feeds.polling import poll_due_feeds
-from ingestion.models import Article, Feed
+from ingestion.models import Article, Feed, StreamPhrase
 from newsrooms.local.standins.server import Answer
 from newsrooms.local.standins.site import FEED_PATH, SiteArticle
 from tests.factories import (
@@ -19,18 +20,11 @@ from tests.factories import (
     rank_due,
     tags_of,
 )
+from tests.feeds import feed_answer, poll, rss
 
 BODY = "Every ferry was cancelled this morning after the crews voted to stop work over their rotas."
 STORY = SiteArticle("ferry", HEADLINE, "Crews have stopped work.", BODY, NOW - HOUR)
 EMPTY_FEED = b'<rss version="2.0"><channel></channel></rss>'
-
-
-def poll(feed):
-    """Poll when the feed is next due, and give how long it then waits."""
-    now = feed.poll_at
-    assert poll_due_feeds(now) == 1
-    feed.refresh_from_db()
-    return feed.poll_at - now
 
 
 def test_a_feed_is_polled_every_five_minutes_and_its_items_stored_once(feed, site):
@@ -67,6 +61,7 @@ def test_the_body_comes_from_the_page_without_its_furniture(feed, site):
 @pytest.mark.parametrize(
     ("page", "error"),
     [
+        (Answer(status=402), "answered 402"),
         (Answer(status=403), "answered 403"),
         (Answer(b"%PDF-1.7", headers={"Content-Type": "application/pdf"}), "not a web page"),
         (Answer(b"<html><body></body></html>"), "No article text"),
@@ -84,6 +79,60 @@ def test_an_article_whose_page_fails_is_still_linked(feed, site, page, error):
     article = Article.objects.get()
     assert error in article.page_error
     assert tags_of(article)[0] == "ferrystrike"
+
+
+def test_an_article_whose_page_is_only_a_paywall_is_still_linked(feed, site):
+    offer = "Subscribe today to keep reading. Unlimited access costs one euro for your first month."
+    site.articles = [replace(STORY, body=offer)]
+    make_posts(*FERRY_TALK)
+    poll(feed)
+    fetch_due_pages(NOW)
+    extract_due_keywords(NOW)
+    rank_due()
+    assert tags_of(Article.objects.get())[0] == "ferrystrike"
+
+
+def test_a_new_feeds_old_items_are_stored_but_not_listened_for(feed, site):
+    old = [
+        SiteArticle(f"{age}", "Storm closes bridge", "", "", NOW - age * DAY) for age in (2, 9, 30)
+    ]
+    site.articles = [STORY, *old]
+    poll(feed)
+    extract_due_keywords(NOW)
+    refresh_phrases(NOW)
+    assert Article.objects.count() == 4
+    assert Article.objects.current(NOW).get().headline == HEADLINE
+    assert {phrase.article.headline for phrase in StreamPhrase.objects.all()} == {HEADLINE}
+
+
+@pytest.mark.parametrize(
+    ("date", "age"),
+    [
+        ("Mon, 15 Jun 2026 11:00:00 BST", 2 * HOUR),
+        ("Mon, 15 Jun 2026 11:00:00 CEST", 3 * HOUR),
+        ("Mon, 15 Jun 2026 11:00:00 IST", 0 * HOUR),  # Irish, Indian or Israeli
+        ("Mon, 15 Jun 2026 17:00:00 GMT", 0 * HOUR),
+        ("", 0 * HOUR),
+    ],
+)
+def test_a_date_is_the_right_instant_or_else_the_time_first_seen(feed, site, date, age):
+    item = f"<item><title>T</title><link>/1</link><pubDate>{date}</pubDate></item>"
+    site.scripted[FEED_PATH] = Answer(rss(item))
+    poll(feed)
+    poll(feed)
+    assert Article.objects.get().published_at == NOW - age
+
+
+def test_a_new_headline_and_slug_under_one_guid_redo_one_articles_keywords(feed, site):
+    for slug, headline in (("old", HEADLINE), ("new", "The storm closes the bridge")):
+        item = f'<title>{headline}</title><link>/{slug}</link><guid isPermaLink="false">7</guid>'
+        site.scripted[FEED_PATH] = Answer(rss(f"<item>{item}</item>"))
+        poll(feed)
+        extract_due_keywords(feed.polled_at)
+    article = Article.objects.get()
+    assert [keyword.text for keyword in article.keywords.all()] == ["storm", "bridge"]
+    for slug in ("old", "new"):
+        assert Article.objects.at_url(f"{site.url}/{slug}").get() == article
 
 
 def test_a_link_in_a_feed_cannot_reach_another_private_host(feed, site):
@@ -104,9 +153,9 @@ def test_a_corrected_headline_gets_new_keywords(feed, site):
     assert [keyword.text for keyword in Article.objects.get().keywords.all()] == ["storm", "bridge"]
 
 
-def test_failures_back_off_to_a_cap_and_recover(feed, site):
+def test_a_day_of_failures_backs_off_to_a_cap_and_recovers(feed, site):
     site.scripted[FEED_PATH] = Answer(status=500)
-    assert [poll(feed) / MINUTE for _ in range(6)] == [5, 10, 20, 40, 60, 60]
+    assert [poll(feed) / MINUTE for _ in range(28)] == [5, 10, 20, 40, *[60] * 24]
     assert feed.last_error == "The site answered 500."
     site.scripted.clear()
     assert poll(feed) == 5 * MINUTE
@@ -119,7 +168,7 @@ def test_one_bad_feed_does_not_stop_another(feed, site):
     bad = Feed.objects.create(outlet=feed.outlet, url=f"{site.url}/home", poll_at=NOW - HOUR)
     assert poll_due_feeds(NOW) == 2
     bad.refresh_from_db()
-    assert "not an RSS or Atom feed" in bad.last_error
+    assert "No feed was found" in bad.last_error
     assert Article.objects.count() == 1
 
 
@@ -141,7 +190,21 @@ def test_polls_are_conditional_but_not_for_ever(feed, site):
     assert sent == [None, *['"one"'] * 11, None]
 
 
-@pytest.mark.parametrize(("status", "next_asked"), [(301, "/new"), (302, FEED_PATH)])
+def test_an_etag_that_never_changes_hides_news_for_an_hour_at_most(feed, site, monkeypatch):
+    current = feed_answer(ETag='"stuck"')
+    monkeypatch.setattr(
+        site,
+        "answer",
+        lambda call: Answer(status=304) if "if-none-match" in call.headers else current,
+    )
+    poll(feed)
+    current = feed_answer("news", ETag='"stuck"')
+    for _ in range(12):
+        poll(feed)
+    assert Article.objects.get().first_seen_at == NOW + HOUR
+
+
+@pytest.mark.parametrize(("status", "next_asked"), [(301, "/new"), (308, "/new"), (302, FEED_PATH)])
 def test_only_a_permanent_move_is_remembered(feed, site, status, next_asked):
     site.scripted[FEED_PATH] = Answer(status=status, headers={"Location": "/new"})
     site.scripted["/new"] = Answer(EMPTY_FEED)

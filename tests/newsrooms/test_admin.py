@@ -113,14 +113,6 @@ def test_the_home_page_shows_nothing_without_permission(client, django_user_mode
     assert "Ferry" not in page
 
 
-def test_a_feed_needs_only_its_address(admin_client, django_capture_on_commit_callbacks):
-    with django_capture_on_commit_callbacks() as asks_for_a_poll:
-        admin_client.post(url(Feed, "add"), {"url": "https://www.lantern.example/rss"})
-    feed = Feed.objects.get()
-    assert (feed.outlet.name, feed.is_active) == ("lantern.example", True)
-    assert len(asks_for_a_poll) == 1
-
-
 def test_poll_now(admin_client, feed):
     Feed.objects.update(poll_at=None)
     admin_client.post(url(Feed, "changelist"), {"action": "poll_now", "_selected_action": feed.pk})

@@ -1,43 +1,74 @@
+from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import transaction
+from django.utils import timezone
 
-from ingestion.feeds.editing import save_feed
-from ingestion.models import Feed, Outlet
-from ingestion.models.validators import validate_web_url
+from ingestion.base.http import MOST_BYTES
+from ingestion.feeds.addresses import full_addresses
+from ingestion.feeds.checking import check_address
+from ingestion.feeds.editing import add_feed
+from ingestion.feeds.items import NotAFeedError
+from ingestion.feeds.lists import import_list
+from ingestion.feeds.opml import BadListError
+from ingestion.feeds.reading import IsAListError
+from ingestion.models import Outlet
 
 
 class Command(BaseCommand):
-    help = "Add an RSS or Atom feed, which is then polled at once. Safe to repeat."
+    help = "Add a feed, a home page's feed, or the feeds of an OPML list. Safe to repeat."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("url")
-        parser.add_argument("--outlet", help="the outlet's name (default: the feed's site)")
+        parser.add_argument("url", metavar="URL_OR_OPML", help="an address, or an OPML file")
+        parser.add_argument("--outlet", help="the outlet's name (default: from the feed's site)")
         parser.add_argument("--rival", action="store_true", help="the outlet is not ours")
 
     @transaction.atomic
     def handle(self, *, url: str, outlet: str | None, rival: bool, **options: Any) -> None:
-        url = url.strip()
-        feed = Feed.objects.filter(url=url).first() or Feed(url=url)
-        verb = "Kept" if feed.pk else "Added"
         try:
-            validate_web_url(url)
             if outlet:
                 Outlet(name=outlet).clean_fields()
-                feed.outlet = Outlet.objects.get_or_create(name=outlet)[0]
-            elif not feed.pk:
-                feed.outlet = Outlet.of_site(url)
+            self._add(url, Outlet.named(outlet) if outlet else None, rival)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
-        if rival:
-            if feed.outlet.is_ours and not outlet and feed.outlet.feeds.exclude(url=url).exists():
-                raise CommandError(
-                    f"This site has feeds of {feed.outlet}, which is ours. "
-                    "Name the rival with --outlet."
-                )
-            Outlet.objects.filter(pk=feed.outlet_id).update(is_ours=False)
-        feed.is_active = True
-        save_feed(feed)
+        except (NotAFeedError, BadListError) as error:
+            raise CommandError(error) from None
+
+    def _add(self, typed: str, outlet: Outlet | None, rival: bool) -> None:
+        if (content := _file_content(typed)) is not None:
+            return self._import(content, outlet, rival)
+        try:
+            checked = check_address(typed, timezone.now())
+        except IsAListError as found:
+            return self._import(found.content, outlet, rival, downloaded_from=found.url)
+        feed, is_new = add_feed(checked, outlet, rival=rival)
+        verb = "Added" if is_new else "Kept"
         self.stdout.write(f"{verb} {feed.url_without_password} as a feed of {feed.outlet}.")
+        if checked.note:
+            (self.stderr if checked.trouble else self.stdout).write(checked.note)
+        return None
+
+    def _import(
+        self, content: bytes, outlet: Outlet | None, rival: bool, downloaded_from: str = ""
+    ) -> None:
+        imported = import_list(content, outlet, rival=rival, downloaded_from=downloaded_from)
+        for note in imported.notes:
+            self.stderr.write(note)
+        self.stdout.write(str(imported))
+
+
+def _file_content(typed: str) -> bytes | None:
+    """None if it is to be taken as an address."""
+    if "://" in typed:
+        return None
+    try:
+        with Path(typed).open("rb") as file:
+            return file.read(MOST_BYTES + 1)
+    except OSError as error:
+        if full_addresses(typed):
+            return None
+        raise CommandError(
+            f"This is neither a web address nor a file that can be read: {error.strerror}."
+        ) from None

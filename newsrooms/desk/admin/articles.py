@@ -1,11 +1,13 @@
 from typing import Any
 
+from django.conf.locale import LANG_INFO
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from ingestion.models import Article, Keyword, StreamPhrase
+from ingestion.models.articles import TAKEN_FOR_ENGLISH
 from linking.gathering.tags import MOST_COUNTED
 from linking.pairs import with_examples
 from newsrooms.desk.admin.base import DeletableAdmin, ReadOnlyAdmin, article_link, outside_link
@@ -14,12 +16,35 @@ from newsrooms.desk.latest import with_top_pairs
 PAIRS_SHOWN = 10
 
 
+class LanguageFilter(admin.SimpleListFilter):
+    title = "language"
+    parameter_name = "english"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("yes", "English"), ("no", "Other")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Article]) -> QuerySet[Article]:
+        if not self.value():
+            return queryset
+        keep = queryset.filter if self.value() == "yes" else queryset.exclude
+        return keep(language__in=TAKEN_FOR_ENGLISH)
+
+
 @admin.register(Article)
 class ArticleAdmin(DeletableAdmin):
     list_display = ["headline", "hashtags", "outlet", "published_at"]
-    list_filter = ["outlet", "published_at"]
+    list_filter = ["outlet", "published_at", LanguageFilter]
     search_fields = ["headline", "summary", "url"]
-    fields = ["address", "outlet", "section", "published_at", "keywords", "phrases", "page"]
+    fields = [
+        "address",
+        "outlet",
+        "section",
+        "published_at",
+        "written_in",
+        "keywords",
+        "phrases",
+        "page",
+    ]
     change_form_outer_before_template = "desk/article.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Article]:
@@ -34,6 +59,12 @@ class ArticleAdmin(DeletableAdmin):
 
     def address(self, article: Article) -> str:
         return outside_link(article.url)
+
+    @admin.display(description="Language")
+    def written_in(self, article: Article) -> str:
+        code = article.language
+        name = LANG_INFO[code]["name"] if code in LANG_INFO else code or "Not worked out"
+        return f"{name}. Only English is supported." if article.is_foreign else name
 
     def keywords(self, article: Article) -> str:
         return ", ".join(keyword.text for keyword in article.keywords.all())

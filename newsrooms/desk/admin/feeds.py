@@ -1,50 +1,88 @@
 from typing import Any
 
-from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
-from unfold.decorators import display
+from unfold.decorators import action, display
 
-from ingestion.feeds.editing import save_feed
+from ingestion.feeds.checking import Checked
+from ingestion.feeds.editing import save_feed, set_address
+from ingestion.feeds.lists import export_list
 from ingestion.models import Feed, Outlet
 from ingestion.tasks import nudge, poll_feeds
 from ingestion.text.plain import counted
+from newsrooms.desk.admin.feed_forms import FeedForm, ImportForm
+
+MOST_NOTES = 10
 
 
 @admin.register(Outlet)
 class OutletAdmin(ModelAdmin):
     list_display = ["name", "is_ours"]
+    list_editable = ["is_ours"]
+    list_filter = ["is_ours"]
     search_fields = ["name"]
-
-
-class FeedForm(forms.ModelForm[Feed]):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if "outlet" in self.fields:
-            self.fields["outlet"].required = False
-            self.fields["outlet"].help_text = "Leave empty to name it after the feed's site."
-            self.fields["url"].help_text = "An RSS or Atom feed."
 
 
 @admin.register(Feed)
 class FeedAdmin(ModelAdmin):
     form = FeedForm
     list_display = ["name", "outlet", "status", "polled_at", "last_error"]
-    list_filter = ["is_active", "outlet"]
+    list_filter = ["is_active", "outlet__is_ours", "outlet"]
     list_select_related = ["outlet"]
     search_fields = ["url", "title"]
     add_fieldsets = [(None, {"fields": ["url", "outlet"]})]
     readonly_fields = ["polled_at", "poll_at", "moved_to", "last_error"]
     fields = ["url", "outlet", "is_active", *readonly_fields]
-    actions = ["poll_now"]
+    actions = ["poll_now", "export_selected"]
+    actions_list = ["import_opml", "export_opml"]
+
+    def get_fields(self, request: HttpRequest, obj: Feed | None = None) -> Any:
+        # An address may hold a password, which is not for those who may only look.
+        if obj and not self.has_change_permission(request, obj):
+            return ["name", *self.fields[1:]]
+        return self.fields
 
     def save_model(self, request: HttpRequest, obj: Feed, form: FeedForm, change: bool) -> None:
-        obj.outlet = form.cleaned_data["outlet"] or Outlet.of_site(obj.url)
-        save_feed(obj)
+        checked = form.checked or Checked(obj.url, obj.title)
+        if form.checked:
+            set_address(obj, checked)
+        obj.outlet = form.cleaned_data["outlet"] or Outlet.of_site(obj.url, checked.title)
+        save_feed(obj, checked.retry_after)
+        if checked.note:
+            level = messages.WARNING if checked.trouble else messages.INFO
+            self.message_user(request, checked.note, level)
+
+    @action(description="Import OPML", url_path="import", permissions=["add"], icon="upload")
+    def import_opml(self, request: HttpRequest) -> HttpResponse:
+        form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+        if form.is_valid() and (imported := form.save()):
+            self.message_user(request, str(imported), messages.SUCCESS)
+            for note in imported.notes[:MOST_NOTES]:
+                self.message_user(request, note, messages.WARNING)
+            if more := imported.notes[MOST_NOTES:]:
+                self.message_user(request, f"And {len(more):,} more like these.", messages.WARNING)
+            return redirect("admin:ingestion_feed_changelist")
+        context = {"title": "Import feeds", "opts": self.opts, "form": form}
+        return render(
+            request, "desk/import_feeds.html", self.admin_site.each_context(request) | context
+        )
+
+    @action(description="Export OPML", url_path="export", permissions=["view"], icon="download")
+    def export_opml(self, request: HttpRequest) -> HttpResponse:
+        return self.export_selected(request, self.get_queryset(request))
+
+    @admin.action(description="Export as OPML", permissions=["view"])
+    def export_selected(self, request: HttpRequest, feeds: QuerySet[Feed]) -> HttpResponse:
+        return HttpResponse(
+            export_list(feeds),
+            content_type="text/x-opml; charset=utf-8",
+            headers={"Content-Disposition": 'attachment; filename="feeds.opml"'},
+        )
 
     @admin.action(description="Poll now", permissions=["change"])
     def poll_now(self, request: HttpRequest, feeds: QuerySet[Feed]) -> None:

@@ -1,4 +1,4 @@
-"""A news site with an RSS feed and a page for each article."""
+"""A news site with a home page, an RSS feed and a page for each article."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -39,10 +39,19 @@ class NewsSite(StandIn):
         published = [item for item in self.articles if item.published_at <= datetime.now(UTC)]
         if call.path == FEED_PATH:
             return _text(self._feed(published), "application/rss+xml")
+        if call.path == "/":
+            return _text(self._home_page(), "text/html")
         for article in published:
             if call.path == f"/{article.slug}":
                 return _text(self._page(article), "text/html")
         return Answer(status=404)
+
+    def _home_page(self) -> str:
+        return (
+            f'<!doctype html><html lang="en"><head><title>{escape(self.name)}</title>'
+            f'<link rel="alternate" type="application/rss+xml" href="{FEED_PATH}"></head>'
+            f"<body><h1>{escape(self.name)}</h1></body></html>"
+        )
 
     def _feed(self, articles: list[SiteArticle]) -> str:
         items = "".join(

@@ -1,0 +1,91 @@
+"""Reading RSS, Atom and RDF."""
+
+import calendar
+import io
+import re
+import sys
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import feedparser
+from feedparser.encodings import convert_to_utf8
+
+from ingestion.feeds.items import Channel, Item, NotAFeedError, UnknownFormatError
+from ingestion.text.dates import parse_instant
+from ingestion.text.plain import html_to_text, one_line
+from ingestion.text.urls import is_web_url
+
+CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,20})|([0-9]{5,20}));")
+ROOT_ELEMENT = re.compile(rb"<(?:\w+:)?(html|opml|rss|feed|rdf)[\s>]", re.IGNORECASE)
+OLD_IN_ANY_ZONE = timedelta(days=2)
+
+
+def read_xml_feed(content: bytes, content_type: str, now: datetime) -> Channel:
+    # feedparser takes any document for a feed if it so much as declares Atom's namespace.
+    if (root := ROOT_ELEMENT.search(content)) and root[1].lower() in (b"html", b"opml"):
+        raise UnknownFormatError
+    try:
+        parsed = feedparser.parse(
+            io.BytesIO(_defused(content, content_type)),  # bytes would be opened as a file name
+            # Only text is kept, so the time spent on tidying HTML would be wasted.
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except Exception as error:  # feedparser means never to raise, but does on some broken XML
+        raise NotAFeedError(f"The feed could not be read: {error}") from error
+    if not parsed.get("version"):
+        raise UnknownFormatError
+    return Channel(
+        title=_text(parsed.feed, "title"),
+        site_url=parsed.feed.get("link", ""),
+        language=parsed.feed.get("language", ""),
+        items=[_item(entry, now) for entry in parsed.entries],
+    )
+
+
+def _defused(content: bytes, content_type: str) -> bytes:
+    """The feed in UTF-8, without what would make feedparser fail or fill the memory."""
+    utf8: bytes = convert_to_utf8({"content-type": content_type}, content, {})
+    # An entity that the feed declares itself can be expanded a million times.
+    utf8 = utf8.replace(b"<!ENTITY", b"<!IGNORED")
+    return CHARACTER_REFERENCE.sub(_if_a_character, utf8)
+
+
+def _if_a_character(reference: re.Match[bytes]) -> bytes:
+    # Some publishing systems write an emoji as the two halves of its UTF-16 form.
+    number = int(reference[1], 16) if reference[1] else int(reference[2])
+    return b"" if 0xD800 <= number <= 0xDFFF or number > sys.maxunicode else reference[0]
+
+
+def _item(entry: Any, now: datetime) -> Item:
+    link = entry.get("link", "").strip()
+    # feedparser offers a GUID as the link, and one such as "4711" is not a relative address.
+    is_only_a_guid = entry.get("guidislink") and link == entry.get("id") and not is_web_url(link)
+    categories = entry.get("tags") or [{}]
+    return Item(
+        link="" if is_only_a_guid else link,
+        title=_text(entry, "title"),
+        summary=_text(entry, "summary"),
+        section=categories[0].get("term") or "",
+        guid=entry.get("id", ""),
+        published_at=_published_at(dict(entry), now),
+        language=entry.get("language") or entry.get("title_detail", {}).get("language") or "",
+    )
+
+
+def _text(element: Any, name: str) -> str:
+    is_plain = element.get(f"{name}_detail", {}).get("type") == "text/plain"
+    return (one_line if is_plain else html_to_text)(element.get(name, ""))
+
+
+def _published_at(entry: dict[str, Any], now: datetime) -> datetime | None:
+    field = "published" if entry.get("published") else "updated"
+    with suppress(ValueError):
+        return parse_instant(entry.get(field, ""))
+    # feedparser takes a zone that it does not know for UTC, and so may be hours out. That is no
+    # good for today's news, but is enough to keep a feed's old items from passing as new.
+    if rough := entry.get(f"{field}_parsed"):
+        moment = datetime.fromtimestamp(max(calendar.timegm(rough), 0), UTC)
+        return moment if now - moment > OLD_IN_ANY_ZONE else None
+    return None
