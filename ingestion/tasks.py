@@ -11,8 +11,9 @@ from ingestion.articles import keywords, pages, phrases
 from ingestion.base.language_model import language_model
 from ingestion.base.locks import lock_if_free
 from ingestion.base.sweeps import sweep
+from ingestion.collecting import throttling
 from ingestion.feeds.polling import poll_due_feeds
-from ingestion.posts.expiry import delete_expired_posts
+from ingestion.posts import expiry, links
 
 log = logging.getLogger(__name__)
 
@@ -56,4 +57,21 @@ def refresh_phrases() -> None:
 
 @shared_task
 def expire_posts() -> None:
-    sweep(delete_expired_posts, seconds=300)
+    with lock_if_free("expiry") as mine:
+        if mine:
+            sweep(expiry.drop_unchecked_text, seconds=120)
+            sweep(expiry.delete_expired_posts, seconds=120)
+            expiry.forget_old_notes(timezone.now())
+
+
+@shared_task
+def follow_links() -> None:
+    with lock_if_free("links") as mine:
+        if mine:
+            sweep(links.follow_due_links, seconds=10)
+
+
+@shared_task
+def review_phrases() -> None:
+    if throttling.review_phrases(timezone.now()):
+        refresh_phrases()

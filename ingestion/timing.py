@@ -12,3 +12,7 @@ CURRENT_FOR = timedelta(hours=24)
 
 # Counted from when a post was stored, so that an imported archive is not purged on arrival.
 POST_RETENTION = timedelta(days=7)
+CITED_POST_RETENTION = timedelta(days=90)
+# X's terms give a day to follow a deletion, and its stream announces none.
+X_TEXT_RETENTION = timedelta(hours=23)
+RECHECK_AFTER = timedelta(hours=19)

@@ -1,8 +1,12 @@
+from functools import cached_property
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
+from ingestion.collecting.throttling import sampled_phrases
 from ingestion.models import Article, Hashtag, Post
 from ingestion.sources import NETWORK_NAMES
+from ingestion.timing import LOOK_BACK
 
 
 class Silence(models.TextChoices):
@@ -49,6 +53,11 @@ class Ranking(models.Model):
     @property
     def is_settled(self) -> bool:
         return self.as_of >= self.article.settles_at
+
+    @cached_property
+    def is_sampled(self) -> bool:
+        sampled = sampled_phrases(self.article.published_at - LOOK_BACK, self.as_of)
+        return bool(sampled and sampled.intersection(self.article.phrases()))
 
 
 class Pair(models.Model):

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from django.utils import timezone
+
 from ingestion.models import Article, Post
+from ingestion.posts.profiles import show_handles
 from linking.models import Pair
 from linking.ranking import RankedTag
 
@@ -32,7 +35,9 @@ def as_pairs(tags: Sequence[RankedTag], article: Article | None) -> list[Pair]:
 def with_examples(pairs: Iterable[Pair]) -> list[Pair]:
     """Gives each its `examples`: those of its example posts that are still stored."""
     pairs = list(pairs)
-    posts = Post.objects.defer("terms").in_bulk({id for pair in pairs for id in pair.example_ids})
+    ids = {id for pair in pairs for id in pair.example_ids}
+    posts = Post.objects.shown().defer("terms").in_bulk(ids)
+    show_handles(posts.values(), timezone.now())
     for pair in pairs:
         pair.examples = [posts[id] for id in pair.example_ids if id in posts]
     return pairs

@@ -10,6 +10,7 @@ from ingestion.base.leases import Lease, claim
 from ingestion.base.meaning_model import meaning_model
 from ingestion.base.sweeps import finish
 from ingestion.models import Article
+from ingestion.posts.citing import cite
 from ingestion.timing import CURRENT_FOR, POST_RETENTION
 from linking.lookout import newest_post_id
 from linking.models import Pair, Ranking
@@ -85,7 +86,7 @@ def _rank_and_store(lease: Lease[Article], as_of: datetime, now: datetime, ranke
         locked = Article.objects.select_for_update(no_key=True).filter(pk=article.pk)
         if locked.exists() and _improves_on(Ranking.objects.filter(pk=article.pk).first(), ranking):
             ranking.save()
-            _replace_pairs(article, ranked, is_settled=as_of >= article.settles_at)
+            _replace_pairs(article, ranked, now, is_settled=as_of >= article.settles_at)
 
 
 def _improves_on(last: Ranking | None, new: Ranking) -> bool:
@@ -96,7 +97,9 @@ def _improves_on(last: Ranking | None, new: Ranking) -> bool:
     return new.ranked_at >= last.ranked_at and not (is_decayed and new.matches < last.matches)
 
 
-def _replace_pairs(article: Article, ranked: Ranked, *, is_settled: bool) -> None:
+def _replace_pairs(article: Article, ranked: Ranked, now: datetime, *, is_settled: bool) -> None:
     kept = ranked.tags[:PAIRS_KEPT_WHEN_SETTLED] if is_settled else ranked.tags
     Pair.objects.filter(article=article).delete()
     Pair.objects.bulk_create(as_pairs(kept, article))
+    cited = {id for tag in kept if tag.recommended for id in tag.example_ids}
+    cite(cited, f"article {article.pk}", now)

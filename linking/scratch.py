@@ -32,7 +32,8 @@ def scratch_database() -> Iterator[None]:
         try:
             # Nothing in it has to outlive a crash.
             cursor.execute(f"ALTER DATABASE {name} SET synchronous_commit = off")
-            call_command("migrate", "linking", verbosity=0, skip_checks=True)
+            for app in ("ingestion", "linking"):
+                call_command("migrate", app, verbosity=0, skip_checks=True)
             yield
         finally:
             scratch.close()

@@ -28,7 +28,7 @@ app.conf.update(
     # These mostly wait, and must not hold up ranking.
     task_routes={
         f"ingestion.tasks.{task}": {"queue": "slow"}
-        for task in ("poll_feeds", "fetch_pages", "expire_posts")
+        for task in ("poll_feeds", "fetch_pages", "follow_links", "expire_posts")
     },
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
@@ -42,7 +42,9 @@ app.conf.update(
         "refresh phrases": sweep("ingestion.tasks.refresh_phrases", PHRASE_REFRESH_INTERVAL),
         "rank articles": sweep("linking.tasks.rank_articles", timedelta(seconds=0.25)),
         "notice evidence": sweep("linking.tasks.notice_new_evidence", timedelta(seconds=3)),
-        "expire posts": sweep("ingestion.tasks.expire_posts", timedelta(hours=1)),
+        "expire posts": sweep("ingestion.tasks.expire_posts", timedelta(minutes=10)),
+        "follow links": sweep("ingestion.tasks.follow_links", timedelta(seconds=3)),
+        "review phrases": sweep("ingestion.tasks.review_phrases", timedelta(seconds=15)),
         "score the day": {"task": "linking.tasks.score_the_day", "schedule": crontab(0, 0)},
     },
 )

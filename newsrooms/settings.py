@@ -108,5 +108,6 @@ LOGGING = {
         "django": {"level": "ERROR"},
         "trafilatura": {"level": "CRITICAL"},  # a page's failure is recorded on its article
         "tweepy": {"level": "WARNING"},  # its debug log has the bearer token
+        "websockets": {"level": "CRITICAL"},  # likewise; a failure is shown on its source
     },
 }

@@ -9,7 +9,7 @@ from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.storing import store_articles
 from ingestion.models import Article, Keyword
 from ingestion.posts.storing import store_posts
-from ingestion.sources.base import IncomingPost
+from ingestion.sources.deliveries import IncomingPost
 from ingestion.text.hashtags import find_hashtags
 from ingestion.text.terms import terms
 from linking.evidence import SeenPost

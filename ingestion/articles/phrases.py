@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db import transaction
 
 from ingestion.base.locks import lock_for_transaction
+from ingestion.collecting.throttling import throttles_between
 from ingestion.models import Article, StreamPhrase
 from ingestion.text.phrases import choose_phrases
 
@@ -21,7 +22,11 @@ def refresh_phrases(now: datetime) -> None:
         .only("id")
         .prefetch_related("keywords")
     )
-    wanted = {article.pk: article.phrases() for article in articles}
+    dropped = set(throttles_between(now, now).filter(percent=0).values_list("phrase", flat=True))
+    wanted = {
+        article.pk: [phrase for phrase in article.phrases() if phrase not in dropped]
+        for article in articles
+    }
     chosen = choose_phrases(wanted, PHRASE_BUDGET)
     StreamPhrase.objects.all().delete()
     StreamPhrase.objects.bulk_create(

@@ -15,6 +15,7 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # the ranker's weights are fitted to it
 TOKENIZER, NETWORK = FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 FOLDER_VARIABLE = "INTHEKNOW_MEANING_MODEL"
+ON_TOPIC = 0.4  # the cosine of a post's meaning and an article's, from which they share a subject
 DIMENSIONS = 384
 MOST_TOKENS = 96
 FIRST_WORD = 1996  # in the vocabulary; signs and single letters come before

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,11 @@ from django.db import connection
 
 from ingestion.files.jsonlines import Report, read_batches
 from ingestion.models import Article
-from ingestion.posts.storing import PostBatch
-from ingestion.sources.base import IncomingPost
-from ingestion.sources.mastodon import is_mastodon_status, read_mastodon_status
-from ingestion.sources.x.posts import is_x_payload, read_x_payload
+from ingestion.posts.intake import Intake
+from ingestion.sources.deliveries import Delivery
+from ingestion.sources.formats import read_payload
 
 BATCH = 2000
-
-FORMATS = [(is_mastodon_status, read_mastodon_status), (is_x_payload, read_x_payload)]
 
 
 def import_posts(path: Path, now: datetime) -> Report:
@@ -25,10 +23,12 @@ def import_posts(path: Path, now: datetime) -> Report:
     report = Report(path, "post")
     times: list[datetime] = []
     try:
-        for batch in _one_ahead(map(PostBatch.of, read_batches(report, _read, BATCH))):
-            if new := batch.store(now):
+        for batch in _one_ahead(map(Intake.of, read_batches(report, _read, BATCH))):
+            if new := batch.store(now).new:
                 report.new += new
-                times = [min([*times, batch.first]), max([*times, batch.last])]
+                times += [post.created_at for post in batch.delivery.posts]
+                times += [repost.created_at for repost in batch.delivery.reposts]
+                times = [min(times), max(times)]
     finally:
         # After an interruption too, because the next attempt will not find these posts new.
         if times:
@@ -38,7 +38,7 @@ def import_posts(path: Path, now: datetime) -> Report:
     return report
 
 
-def _one_ahead(batches: Iterator[PostBatch]) -> Iterator[PostBatch]:
+def _one_ahead(batches: Iterator[Intake]) -> Iterator[Intake]:
     """Read the next batch while the database is busy with this one."""
     with ThreadPoolExecutor(1) as reader:
         coming = reader.submit(next, batches, None)
@@ -47,11 +47,10 @@ def _one_ahead(batches: Iterator[PostBatch]) -> Iterator[PostBatch]:
             yield batch
 
 
-def _read(payload: dict[str, Any]) -> list[IncomingPost]:
-    for is_format, read in FORMATS:
-        if is_format(payload):
-            return read(payload)
-    raise ValueError("neither an X API v2 post (id, text, created_at) nor a Mastodon status")
+def _read(payload: dict[str, Any]) -> list[Delivery]:
+    delivery = read_payload(payload)
+    parts = [Delivery([post]) for post in delivery.posts]
+    return [*parts, rest] if (rest := replace(delivery, posts=())) else parts
 
 
 def _tell_the_planner() -> None:

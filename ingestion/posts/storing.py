@@ -1,5 +1,6 @@
 """Writing posts, a batch to a statement. Storing a post again changes nothing."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,44 +10,52 @@ from typing import Any, Self
 import msgspec
 from django.db import connection, transaction
 
-from ingestion.sources.base import IncomingPost
+from ingestion.base.locks import lock_for_transaction
+from ingestion.posts.standing import IS_DELETED, IS_HIDDEN, IS_UNCOUNTED, WRITING_POSTS
+from ingestion.sources.deliveries import IncomingPost
 from ingestion.text.hashtags import tag_name
 from ingestion.text.plain import storable
 from ingestion.text.terms import terms
-from ingestion.text.urls import LONGEST_URL, is_web_url
+from ingestion.text.urls import LONGEST_URL, link_key
 
 LONGEST_TEXT = 25_000  # the most that X allows
 LONGEST_ID = 500
+MOST_LINKS = 20
 MOST_HONEST_TAGS = 7  # a post with more is stuffed: it wants to be seen, whatever the subject
+POST_URL = re.compile(r"https?://[!-~]{1,1000}")
 
-# Rows are sorted in both inserts so that two writers cannot deadlock.
 INSERT_HASHTAGS = """
     INSERT INTO ingestion_hashtag (name, spelling)
     SELECT key, value FROM json_each_text(%s)
     WHERE NOT EXISTS (SELECT FROM ingestion_hashtag WHERE name = key)
-    ORDER BY key
     ON CONFLICT DO NOTHING
 """
 # A wording has no links, user names or digits, because those are what pasted copies vary.
-INSERT_POSTS = """
+INSERT_POSTS = f"""
     WITH incoming AS (
-        SELECT * FROM jsonb_to_recordset(%s) AS incoming (
+        SELECT * FROM jsonb_to_recordset(%s) AS post (
             network text, external_id text, url text, author_id text, author_handle text,
-            weight float, text text, language text, repost_of text,
-            links text[], terms text[], tags text[], created_at timestamptz, spellings text[]
+            own_weight float, text text, language text, repost_of text, is_sensitive boolean,
+            links text[], link_keys text[], terms text[], tags text[], created_at timestamptz,
+            spellings text[], alias text
         )
+        WHERE NOT EXISTS (
+            SELECT FROM ingestion_tombstone
+            WHERE key IN (post.external_id, post.repost_of, post.alias) AND network = post.network
+        ) AND NOT {IS_DELETED}
     ), new_post AS (
         INSERT INTO ingestion_post (
-            network, external_id, url, author_id, author_handle, weight, text, language, repost_of,
-            links, terms, tags, created_at, stored_at
+            network, external_id, url, author_id, author_handle, own_weight, text, language,
+            repost_of, is_sensitive, links, link_keys, terms, tags, created_at,
+            stored_at, is_hidden, is_uncounted
         )
         SELECT
-            network, external_id, url, author_id, author_handle, weight, text, language, repost_of,
-            links, terms, tags, created_at, %s
-        FROM incoming
-        ORDER BY network, external_id
+            network, external_id, url, author_id, author_handle, own_weight, text, language,
+            repost_of, is_sensitive, links, link_keys, terms, tags, created_at,
+            %s, {IS_HIDDEN}, {IS_UNCOUNTED}
+        FROM incoming AS post
         ON CONFLICT DO NOTHING
-        RETURNING id, network, external_id, person
+        RETURNING id, network, external_id, person, weight
     ), new_use AS (
         INSERT INTO ingestion_posttag (
             post_id, hashtag_id, spelling, created_at, network, person, wording
@@ -60,6 +69,13 @@ INSERT_POSTS = """
     )
     SELECT count(*) FROM new_post
 """
+INSERT_ALIASES = """
+    INSERT INTO ingestion_postalias (key, post_id)
+    SELECT alias, id
+    FROM jsonb_to_recordset(%s) AS named (network text, external_id text, alias text)
+    JOIN ingestion_post USING (network, external_id)
+    ON CONFLICT DO NOTHING
+"""
 # Where this batch disagrees with a tag's spelling, the tag's latest uses decide.
 RESPELL_HASHTAGS = """
     UPDATE ingestion_hashtag AS tag SET spelling = coalesce((
@@ -70,7 +86,6 @@ RESPELL_HASHTAGS = """
     ), spelling)
     WHERE id = ANY(ARRAY(
         SELECT id FROM json_each_text(%s) JOIN ingestion_hashtag ON name = key AND spelling <> value
-        FOR NO KEY UPDATE OF ingestion_hashtag SKIP LOCKED
     ))
 """
 
@@ -81,8 +96,7 @@ class PostBatch:
 
     rows: str
     spellings: str
-    first: datetime
-    last: datetime
+    aliases: str
 
     @classmethod
     def of(cls, posts: Sequence[IncomingPost]) -> Self:
@@ -92,21 +106,39 @@ class PostBatch:
             use for row in rows.values() for use in zip(row["tags"], row["spellings"], strict=True)
         )
         commonest = dict(use for use, _ in reversed(uses.most_common()))
-        times = [post.created_at for post in posts]
-        return cls(_json(list(rows.values())), _json(commonest), min(times), max(times))
+        aliases = [
+            {name: row[name] for name in ("network", "external_id", "alias")}
+            for row in rows.values()
+            if row["alias"]
+        ]
+        return cls(_json(list(rows.values())), _json(commonest), _json(aliases) if aliases else "")
 
     def store(self, now: datetime) -> int:
         with transaction.atomic(), connection.cursor() as cursor:
+            lock_for_transaction(WRITING_POSTS)
             cursor.execute(INSERT_HASHTAGS, [self.spellings])
             cursor.execute(INSERT_POSTS, [self.rows, now])
             (new,) = cursor.fetchone()
             cursor.execute(RESPELL_HASHTAGS, [self.spellings])
+            if self.aliases:
+                cursor.execute(INSERT_ALIASES, [self.aliases])
         return int(new)
 
 
 def store_posts(posts: Sequence[IncomingPost], now: datetime) -> int:
     """Store the posts and return how many of them were new."""
     return PostBatch.of(posts).store(now) if posts else 0
+
+
+def storable_id(text: str) -> str:
+    return text and storable(text[:LONGEST_ID])
+
+
+def link_keys(links: Sequence[str]) -> list[str]:
+    """Each also without its query, since sharing tools add parameters that nobody has listed."""
+    keys = [key for link in links[:MOST_LINKS] if (key := link_key(link))]
+    bare = (page for key in keys if "/" in (page := key.partition("?")[0]))
+    return list(dict.fromkeys([*keys, *bare]))
 
 
 def _json(value: object) -> str:
@@ -121,15 +153,18 @@ def _row(post: IncomingPost) -> dict[str, Any]:
             spellings.setdefault(name, storable(spelling).strip().lstrip("#＃"))
     return {
         "network": post.network,
-        "external_id": storable(post.external_id[:LONGEST_ID]),
-        "url": post.url if is_web_url(post.url) else "",
-        "author_id": storable(post.author_id[:LONGEST_ID]),
-        "author_handle": storable(post.author_handle[:LONGEST_ID]),
-        "weight": post.author_weight if len(spellings) <= MOST_HONEST_TAGS else 0,
+        "external_id": storable_id(post.external_id),
+        "url": post.url if POST_URL.fullmatch(post.url) else "",
+        "author_id": storable_id(post.author_id),
+        "author_handle": storable_id(post.author_handle),
+        "own_weight": post.author_weight if len(spellings) <= MOST_HONEST_TAGS else 0,
         "text": text,
-        "language": storable(post.language[:LONGEST_ID]),
-        "repost_of": storable(post.repost_of[:LONGEST_ID]),
-        "links": [storable(link) for link in post.links if len(link) <= LONGEST_URL],
+        "language": storable_id(post.language),
+        "repost_of": storable_id(post.repost_of),
+        "links": [storable(link) for link in post.links[:MOST_LINKS] if len(link) <= LONGEST_URL],
+        "link_keys": link_keys(post.links) if post.links else [],
+        "is_sensitive": post.is_sensitive,
+        "alias": storable_id(post.alias),
         "terms": terms(text),
         "tags": list(spellings),
         "spellings": list(spellings.values()),

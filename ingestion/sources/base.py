@@ -1,36 +1,18 @@
 """What a network has to provide."""
 
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import ClassVar
+from enum import Enum, auto
+from typing import ClassVar, Protocol
 
+from ingestion.sources.deliveries import Delivery, Profile
 
-@dataclass(frozen=True, slots=True)
-class IncomingPost:
-    """A post from any network. Whatever the network does not say is left empty."""
-
-    network: str
-    external_id: str
-    created_at: datetime
-    text: str
-    hashtags: Sequence[str] = ()
-    links: Sequence[str] = ()
-    url: str = ""
-    author_id: str = ""
-    author_handle: str = ""
-    author_weight: float = 1.0
-    language: str = ""
-    repost_of: str = ""
-
-
-@dataclass(frozen=True)
-class Delivery:
-    """One message from a network. A keep-alive is a delivery with nothing in it."""
-
-    posts: Sequence[IncomingPost] = ()
-    billed_posts: int = 0
+Deliver = Callable[[Delivery], None]
+# Best first, each with the percentage of its posts that is wanted.
+Phrases = Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -50,25 +32,83 @@ class SourceError(Exception):
         self.backoff = backoff
 
 
+class BudgetSpentError(Exception):
+    """There is not enough for now."""
+
+
+class Purpose(Enum):
+    STREAM = auto()
+    SEARCH = auto()
+    HEAD_START = auto()
+    UPKEEP = auto()
+
+
+class Meter(Protocol):
+    """A paid network's budget, in posts. They are paid for before they are asked for."""
+
+    def take(self, purpose: Purpose, least: int, most: int) -> int:
+        """Up to `most`. Raises BudgetSpentError if there are not `least`."""
+
+    def settle(self, taken: int, used: int) -> None: ...
+
+
+@dataclass(frozen=True)
+class Setup:
+    url: str
+    token: str
+    meter: Meter
+    cursor: str = ""
+    heard_until: datetime | None = None
+    profiles_url: str = ""
+    search_only: bool = False
+
+
 class Connector(ABC):
     """One connection to a network. `listen` has a thread to itself; the rest run on another."""
 
-    needs_token: ClassVar[bool]
+    # A paid network sends only what `follow` asks for. A free one sends all, and we choose.
+    is_paid: ClassVar[bool] = False
+    takes_token: ClassVar[bool] = False
+    needs_token: ClassVar[bool] = False
+    needs_url: ClassVar[bool] = False
     # How long `follow` must rest between calls to stay inside the network's rate limit.
-    follow_seconds: ClassVar[float]
+    follow_seconds: ClassVar[float] = 0
+    # A connection that carries no post for this long is broken, whatever else it carries.
+    longest_lull_seconds: ClassVar[float] = float("inf")
+    # How many ids one call of `recheck` or `profiles` takes, or 0 if there is no such call.
+    most_rechecked: ClassVar[int] = 0
+    most_profiles: ClassVar[int] = 0
+    can_search: ClassVar[bool] = False
 
-    def __init__(self, url: str, token: str) -> None:
-        self.url = url
-        self.token = token
+    # Set where posts are asked about by their aliases: what this source's aliases start with.
+    alias_prefix = ""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.closed = threading.Event()
 
     @abstractmethod
-    def follow(self, phrases: Sequence[str]) -> list[str]:
-        """Make these the phrases that posts must match. Returns the network's complaints."""
+    def listen(self, deliver: Deliver) -> None:
+        """Deliver until `close` is called, or else raise SourceError or BudgetSpentError."""
 
-    @abstractmethod
-    def listen(self, deliver: Callable[[Delivery], bool]) -> None:
-        """Deliver until `deliver` returns False or `close` is called; else raise SourceError."""
-
-    @abstractmethod
     def close(self) -> None:
         """Make `listen` return promptly."""
+        self.closed.set()
+
+    def follow(self, phrases: Phrases) -> list[str]:
+        """Make these the phrases to listen for. Returns the network's complaints."""
+        return []
+
+    def search(
+        self, phrases: Phrases, start: datetime, end: datetime | None, purpose: Purpose
+    ) -> Iterator[Delivery]:
+        """The posts of that period. Raises BudgetSpentError if that leaves some unread."""
+        raise NotImplementedError
+
+    def recheck(self, keys: Sequence[str]) -> tuple[Delivery, Sequence[str]]:
+        """What has become of these posts, and which of them are known to be still public."""
+        raise NotImplementedError
+
+    def profiles(self, accounts: Sequence[str], *, by_handle: bool) -> list[Profile]:
+        """Those of the accounts that exist."""
+        raise NotImplementedError

@@ -1,6 +1,7 @@
 """Phrases: the word combinations that a post must contain, and which of them get streamed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations, zip_longest
 from typing import TypeVar
 
@@ -9,9 +10,28 @@ from ingestion.text.terms import terms
 Owner = TypeVar("Owner")
 
 
+@lru_cache(maxsize=100_000)
 def phrase_terms(phrase: str) -> frozenset[str]:
     """A post matches a phrase when it has all of these terms, in any order."""
     return frozenset(terms(phrase))
+
+
+class PhraseMatcher:
+    """Finds a post's phrases in a time that does not grow with how many there are."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self.by_two_terms: dict[str, dict[str, set[str]]] = {}
+        for phrase in phrases:
+            if needed := sorted(phrase_terms(phrase)):
+                seconds = self.by_two_terms.setdefault(needed[0], {})
+                seconds.setdefault(needed[-1], set()).add(phrase)
+
+    def matches(self, post_terms: Iterable[str]) -> Iterator[str]:
+        present = set(post_terms)
+        for first in self.by_two_terms.keys() & present:
+            seconds = self.by_two_terms[first]
+            for second in seconds.keys() & present:
+                yield from (one for one in seconds[second] if phrase_terms(one) <= present)
 
 
 def make_phrases(keywords: Iterable[str]) -> list[str]:

@@ -24,7 +24,7 @@ INSERT_VECTORS = """
 
 def post_vectors(posts: Iterable[SeenPost]) -> dict[int, Vector]:
     """Call it outside a transaction, or others who want the same posts will have to wait."""
-    texts = {post.id: post.text for post in posts}
+    texts = {post.id: post.text or " ".join(post.terms) for post in posts}  # X's text goes early
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT post_id, vector FROM linking_postvector WHERE post_id = ANY(%s::bigint[])",

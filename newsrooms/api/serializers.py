@@ -41,10 +41,11 @@ class HashtagSerializer(serializers.ModelSerializer[Hashtag]):
 
 class ExampleSerializer(serializers.ModelSerializer[Post]):
     posted = serializers.DateTimeField(source="created_at")
+    sensitive = serializers.BooleanField(source="is_sensitive")
 
     class Meta:
         model = Post
-        fields = ["network", "url", "posted", "author", "text"]
+        fields = ["network", "url", "posted", "author", "text", "sensitive"]
 
     def to_representation(self, instance: Post) -> dict[str, Any]:
         post = super().to_representation(instance)
@@ -94,6 +95,10 @@ class RankingSerializer(serializers.Serializer[Any]):
     ranker = serializers.CharField()
     as_of = serializers.DateTimeField()
     why_nothing = ExplainedField(Silence, source="silence")
+
+
+class StoredRankingSerializer(RankingSerializer):
+    at_least = serializers.BooleanField(source="is_sampled")
 
 
 class DraftSerializer(serializers.Serializer[None]):

@@ -45,7 +45,8 @@ class ArticleHashtags(ListAPIView[Pair]):
         page = self.paginate_queryset(pairs.filter(**_query(request, serializers.PairQuery)))
         hashtags = self.get_serializer(with_examples(page or []), many=True)
         response = self.get_paginated_response(hashtags.data)
-        about = serializers.RankingSerializer(Ranking.objects.filter(pk=pk).first())
+        ranking = Ranking.objects.select_related("article").defer("article__body").filter(pk=pk)
+        about = serializers.StoredRankingSerializer(ranking.first())
         response.data |= about.data if about.instance else dict.fromkeys(about.fields)
         return response
 

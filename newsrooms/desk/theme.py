@@ -53,6 +53,7 @@ UNFOLD = {
                     _page("Feeds", "rss_feed", "ingestion", "feed"),
                     _page("Outlets", "apartment", "ingestion", "outlet"),
                     _page("Sources", "sensors", "ingestion", "source"),
+                    _page("Listed accounts", "person_off", "ingestion", "listedaccount"),
                     _page("API tokens", "key", "api", "token"),
                     _page("Users", "person", "auth", "user"),
                     _page("Groups", "group", "auth", "group"),
@@ -63,6 +64,8 @@ UNFOLD = {
                 "items": [
                     _page("Keywords", "match_word", "ingestion", "keyword"),
                     _page("Stream phrases", "filter_alt", "ingestion", "streamphrase"),
+                    _page("Costly phrases", "paid", "ingestion", "throttle"),
+                    _page("Gaps", "sensors_off", "ingestion", "gap"),
                     _page("Pairs", "link", "linking", "pair"),
                 ],
             },

@@ -74,7 +74,7 @@ def test_bad_lines_are_reported_by_number_and_good_ones_kept(tmp_path, capsys):
     call_command("import_posts", file)
     out, err = capsys.readouterr()
     assert "1 new post, 3 bad lines skipped" in out
-    for problem in ("line 1: not JSON", "line 3: the post has no created_at", "line 4: neither"):
+    for problem in ("line 1: not JSON", "line 3: the post has no created_at", "line 4: not a post"):
         assert problem in err
 
 

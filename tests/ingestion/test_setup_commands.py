@@ -21,9 +21,17 @@ def test_a_source_takes_its_token_from_the_environment_and_keeps_it(x, monkeypat
     [
         ([], "needs a bearer token"),
         (["--token=Bearer abc"], "no spaces"),
-        (["--token=abc", "--daily-post-limit=-1"], "greater than or equal to 0"),
+        (["--token=abc", "--daily-post-limit=-1"], "fewer than 20"),
     ],
 )
 def test_a_source_that_could_not_work_is_refused(x, options, cause):
     with pytest.raises(CommandError, match=cause):
         call_command("add_source", "x", "--url", x.url, *options)
+
+
+def test_bluesky_needs_nothing_and_is_never_given_anothers_token(monkeypatch, capsys):
+    monkeypatch.setenv("INTHEKNOW_SOURCE_TOKEN", "for-x")
+    call_command("add_source", "bluesky")
+    assert Source.objects.get().token == ""
+    with pytest.raises(CommandError, match="only for x"):
+        call_command("add_source", "bluesky", "--daily-post-limit=50")

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from ingestion.articles.phrases import refresh_phrases
-from ingestion.models import Article, Feed, Post, Source
+from ingestion.models import Article, Feed, Gap, ListedAccount, Post, Source, Throttle
 from newsrooms.api.models import Token
 from tests.factories import FERRY_TALK, HEADLINE, NOW, make_article, make_posts, rank_due
 
@@ -38,6 +38,9 @@ def newsroom(feed, source):
     refresh_phrases(NOW)
     Token(name=HOSTILE).issue()
     Group.objects.create(name="Desk")
+    ListedAccount.objects.create(network="x", handle=HOSTILE)
+    Gap.objects.create(source=source, start=NOW, end=NOW, cause="outage")
+    Throttle.objects.create(phrase=HOSTILE, percent=5, posts_per_hour=900, start=NOW, end=NOW)
 
 
 def staff_client(client, django_user_model, *permissions):
@@ -92,7 +95,7 @@ def test_an_articles_page_explains_its_tags_and_shows_posts_only_to_those_who_ma
     for text in (full, limited):
         assert "5 people" in text
         assert "The headline or summary names it." in text
-    assert (full.count("<blockquote>") >= 3, "<blockquote>" in limited) == (True, False)
+    assert (full.count("<blockquote") >= 3, "<blockquote" in limited) == (True, False)
 
 
 def test_the_home_page_says_why_an_article_has_no_tag(admin_client):
@@ -121,12 +124,12 @@ def test_poll_now(admin_client, feed):
 
 def test_a_saved_token_is_kept_but_never_sent_to_a_new_address(admin_client, source):
     page = url(Source, "change", source.pk)
-    form = {"network": "x", "url": source.url, "daily_post_limit": 5, "token": ""}
+    form = {"network": "x", "url": source.url, "daily_post_limit": 50, "token": ""}
     admin_client.post(page, form)
     moved = admin_client.post(page, form | {"url": f"{source.url}/elsewhere"})
     assert "bearer token" in str(moved.context["errors"])
     saved = Source.objects.get()
-    assert (saved.token, saved.url, saved.daily_post_limit) == (SECRET, source.url, 5)
+    assert (saved.token, saved.url, saved.daily_post_limit) == (SECRET, source.url, 50)
 
 
 def test_a_viewer_can_neither_see_nor_guess_a_token(client, django_user_model, source):

@@ -158,7 +158,7 @@ def test_queries_do_not_grow_with_rows(get, article, path, django_assert_max_num
     for _ in range(10):
         make_article()
     rank_due()
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         get(path.format(id=article.pk))
 
 

@@ -50,6 +50,9 @@ def test_the_demo_shows_ranked_hashtags_and_leaves_the_real_newsroom_alone(newsr
         }
         recommended = re.compile(r"desk-recommended[^>]*>#(\w+)")
         eventually(lambda: expected <= set(recommended.findall(browser.get("/").text)), 90)
+        for network in ("bluesky", "mastodon", "x"):
+            posts = browser.get("/admin/ingestion/post/", params={"network__exact": network})
+            assert "#FerryStrike" in posts.text
         assert browser.get("/static/desk/desk.css").is_success
 
     assert [path.name for path in newsroom.home.glob("**/postgres")] == ["postgres"]

@@ -1,15 +1,19 @@
 import os
 import sys
+from argparse import BooleanOptionalAction
 from getpass import getpass
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from ingestion.collecting.editing import save_source
 from ingestion.models import Source
 from ingestion.sources import CONNECTORS
 
 TOKEN_VARIABLE = "INTHEKNOW_SOURCE_TOKEN"
+# Each option, and the network that it is for.
+OWN_OPTIONS = {"profiles_url": "bluesky", "daily_post_limit": "x", "search_only": "x"}
 
 
 class Command(BaseCommand):
@@ -17,33 +21,45 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("network", choices=list(CONNECTORS))
-        parser.add_argument("--url", default="", help="use this service instead of the default")
+        parser.add_argument(
+            "--url", default="", help="the Mastodon server, or a service instead of the default"
+        )
         parser.add_argument(
             "--token",
-            default=os.environ.get(TOKEN_VARIABLE),
-            help=f"the bearer token (default: ${TOKEN_VARIABLE}, or you are asked for it)",
+            help=f"X's bearer token, or a Mastodon access token (default: ${TOKEN_VARIABLE})",
         )
-        parser.add_argument("--daily-post-limit", type=int, metavar="N")
+        parser.add_argument("--profiles-url", help="Bluesky: where to look up handles")
+        parser.add_argument("--daily-post-limit", type=int, metavar="N", help="X: the budget")
+        parser.add_argument(
+            "--search-only", action=BooleanOptionalAction, help="X: for a plan without the stream"
+        )
 
-    def handle(
-        self, *, network: str, url: str, token: str | None, daily_post_limit: int | None, **_: Any
-    ) -> None:
+    def handle(self, *, network: str, url: str, token: str | None, **options: Any) -> None:
+        url = url.strip().rstrip("/")
         source = Source.objects.filter(network=network, url=url).first()
         source = source or Source(network=network, url=url)
-        source.token = (token or source.token or self._ask_for_token(source)).strip()
-        if daily_post_limit is not None:
-            source.daily_post_limit = daily_post_limit
+        for name, owner in OWN_OPTIONS.items():
+            if options[name] is not None:
+                if network != owner:
+                    raise CommandError(f"--{name.replace('_', '-')} is only for {owner}.")
+                setattr(source, name, options[name])
+        if source.kind.takes_token:
+            token = token or os.environ.get(TOKEN_VARIABLE) or source.token
+            source.token = (token or self._ask_for_token(source)).strip()
         source.is_active = True
-        source.start_afresh()
         try:
             source.full_clean()
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
-        source.save()
-        self.stdout.write(f"{source} will collect up to {source.daily_post_limit:,} posts a day.")
+        save_source(source)
+        limit = source.daily_post_limit
+        budget = f" up to {limit:,} posts ({source.in_dollars(limit)}) a day"
+        self.stdout.write(
+            f"{source} will collect{budget if source.kind.is_paid else ', for free'}."
+        )
 
     def _ask_for_token(self, source: Source) -> str:
-        if not CONNECTORS[source.network].needs_token:
+        if not source.kind.needs_token:
             return ""
         if not sys.stdin.isatty():
             raise CommandError(f"{source} needs a bearer token: set {TOKEN_VARIABLE} or --token.")

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from ingestion.posts.collector import collect
+from ingestion.collecting.collector import collect
 
 
 class Command(BaseCommand):

@@ -8,10 +8,15 @@ from typing import Any
 import msgspec
 
 from ingestion.sources.authors import author_weight
-from ingestion.sources.base import IncomingPost
+from ingestion.sources.deliveries import Delivery, IncomingPost, Removal
 from ingestion.text.dates import parse_instant
 from ingestion.text.hashtags import find_hashtags
+from ingestion.text.urls import find_links
 
+FIELDS = [
+    *("author_id", "created_at", "entities", "lang"),
+    *("note_tweet", "possibly_sensitive", "referenced_tweets"),
+]
 # X escapes only these three; html.unescape alone would also turn "R&copy" into "R©".
 ESCAPED = re.compile(r"&(?:amp|lt|gt);")
 
@@ -70,6 +75,9 @@ class Tweet(msgspec.Struct):
     note_post: Note | None = None
     referenced_tweets: list[Reference] | None = None
     referenced_posts: list[Reference] | None = None
+    possibly_sensitive: bool | None = None
+    edit_history_tweet_ids: list[str | int] | None = None
+    edit_history_post_ids: list[str | int] | None = None
 
 
 class Includes(msgspec.Struct):
@@ -84,26 +92,45 @@ class Message(msgspec.Struct):
 
 
 def is_x_payload(payload: dict[str, Any]) -> bool:
-    return "data" in payload or "meta" in payload or ("id" in payload and "text" in payload)
+    is_alone = "id" in payload and ("text" in payload or "action" in payload)
+    return is_alone or "data" in payload or "meta" in payload
 
 
-def read_x_payload(payload: dict[str, Any]) -> list[IncomingPost]:
+def read_x_payload(payload: dict[str, Any]) -> Delivery:
     """The posts in one JSON object. Raises ValueError if it is not as X documents it."""
     if "id" in payload:
         if "id_str" in payload:
             raise ValueError("this is a Twitter v1.1 post, and only X API v2 is read")
-        return [_read(msgspec.convert(payload, Tweet), {}, {})]
+        if payload.get("action") == "delete":  # a line of a compliance job's result
+            return Delivery(removals=[Removal("x", str(payload["id"]))])
+        tweet = msgspec.convert(payload, Tweet)
+        return Delivery([_read(tweet, {}, {})], removals=_outdated(tweet))
     message = msgspec.convert(payload, Message)
     included = {str(tweet.id): tweet for tweet in message.includes.tweets + message.includes.posts}
     users = {str(user.id): user for user in message.includes.users}
     tweets = message.data if isinstance(message.data, list) else [message.data]
-    return [_read(tweet, included, users) for tweet in tweets]
+    return Delivery(
+        [_read(tweet, included, users) for tweet in tweets],
+        removals=[removal for tweet in tweets for removal in _outdated(tweet)],
+    )
 
 
 def count_billed(payload: dict[str, Any]) -> int:
-    """How many posts X may charge for in a stream message, expansions included."""
-    includes = payload.get("includes") or {}
-    return ("data" in payload) + len(includes.get("tweets", [])) + len(includes.get("posts", []))
+    """How many posts X may charge for in a message or page, expansions included."""
+    data, includes = payload.get("data", []), payload.get("includes") or {}
+    expanded = len(includes.get("tweets", [])) + len(includes.get("posts", []))
+    return expanded + (len(data) if isinstance(data, list) else 1)
+
+
+def describe_error(error: dict[str, Any]) -> str:
+    parts = [error.get("title"), error.get("value"), error.get("detail"), *error.get("details", [])]
+    return ": ".join(str(part) for part in parts if part)
+
+
+def _outdated(tweet: Tweet) -> list[Removal]:
+    """An edit is a new post, which takes the place of its earlier versions."""
+    versions = tweet.edit_history_tweet_ids or tweet.edit_history_post_ids or []
+    return [Removal("x", str(earlier)) for earlier in versions[:-1]]
 
 
 def _read(tweet: Tweet, included: dict[str, Tweet], users: dict[str, User]) -> IncomingPost:
@@ -128,13 +155,14 @@ def _read(tweet: Tweet, included: dict[str, Tweet], users: dict[str, User]) -> I
         hashtags=[tag.tag for tag in entities.hashtags]
         if entities.hashtags
         else find_hashtags(text),
-        links=[link for link in links if link],
+        links=[link for link in links if link] or find_links(text),
         url=f"https://x.com/i/status/{tweet.id}",
         author_id=str(tweet.author_id or author.id),
         author_handle=author.username,
         author_weight=author_weight(posted_at, author.created_at, followers),
         language=tweet.lang or "",
         repost_of=str(retweeted.id) if retweeted else "",
+        is_sensitive=bool(tweet.possibly_sensitive),
     )
 
 

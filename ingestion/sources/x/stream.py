@@ -1,98 +1,118 @@
-"""X's filtered stream, through tweepy."""
+"""X's filtered stream and its rules, through tweepy."""
 
 import json
-import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import time
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 import tweepy
 from requests import RequestException
 
-from ingestion.sources.base import Connector, Delivery, SourceError
-from ingestion.sources.x.posts import count_billed, read_x_payload
+from ingestion.sources.base import Deliver, Phrases, Purpose, Setup, SourceError
+from ingestion.sources.deliveries import Delivery, GapCause
+from ingestion.sources.x.posts import FIELDS, count_billed, describe_error, read_x_payload
+from ingestion.sources.x.rules import Rule, clauses_for, rules_for
 from ingestion.sources.x.transport import AFTER_NETWORK_ERROR, TWEEPY_URL, XTransport
-from ingestion.text.terms import terms
-
-log = logging.getLogger(__name__)
 
 # Marks our rules, so that other programs can share the X app.
 RULE_TAG = "intheknow"
-FIELDS = ["author_id", "created_at", "entities", "lang", "note_tweet", "referenced_tweets"]
+MOST_ROUNDS = 4  # a refusal can take one to split its rule, and one more if it voids its batch
+
+COSTLIEST_MESSAGE = 3  # a post, with the ones it replies to and quotes
+PAID_AHEAD = 25
+# When we hang up, X may have sent this much more at the going rate, and bills for it.
+IN_FLIGHT_SECONDS = 1.0
 
 
-def rule_for(phrase: str) -> str:
-    """All of the words, in any order. Quotes keep a headline's words from being operators."""
-    return " ".join(f'"{word}"' for word in phrase.split() if terms(word)) + " lang:en"
+class XRules:
+    def __init__(self, setup: Setup) -> None:
+        self.client = tweepy.StreamingClient(setup.token, return_type=dict)
+        self.client.session.mount(TWEEPY_URL, XTransport(setup.url))
+        self.refused: dict[str, str] = {}  # X's reason, by clause
 
-
-class XConnector(Connector):
-    needs_token = True
-    follow_seconds = 30  # a change is up to three requests, and X allows 100 in 15 minutes
-
-    def __init__(self, url: str, token: str) -> None:
-        super().__init__(url, token)
-        # A client each, because a requests session is not safe to share between threads.
-        self.rules = _Client(url, token)
-        self.stream = _Client(url, token)
-
-    def follow(self, phrases: Sequence[str]) -> list[str]:
-        wanted = dict.fromkeys(map(rule_for, phrases))
+    def follow(self, phrases: Phrases) -> list[str]:
+        clauses = clauses_for(phrases)
+        self.refused = {clause: why for clause, why in self.refused.items() if clause in clauses}
         try:
-            existing = list(self._list_rules())
-            ours = [rule for rule in existing if rule.get("tag") == RULE_TAG]
-            unwanted = [rule["id"] for rule in ours if rule["value"] not in wanted]
-            # X answers 2xx even when it turns a change down.
-            errors = self.rules.delete_rules(unwanted).get("errors", []) if unwanted else []
-            if refusals := self._add_missing(wanted, existing):
-                # One bad rule may have voided the rest of its batch.
-                refused = {error.get("value") for error in refusals}
-                others = [rule for rule in wanted if rule not in refused]
-                errors += refusals + self._add_missing(others, self._list_rules())
-        except RequestException as error:
+            complaints = self._change(clauses)
+        except (RequestException, AttributeError, KeyError, TypeError) as error:
             raise SourceError(f"Could not set X's rules: {error}", AFTER_NETWORK_ERROR) from error
-        return list(dict.fromkeys(map(_describe, errors)))
+        return list(dict.fromkeys([*self.refused.values(), *complaints]))
 
-    def listen(self, deliver: Callable[[Delivery], bool]) -> None:
-        self.stream.deliver = deliver
-        self.stream.filter(tweet_fields=FIELDS, expansions=["referenced_tweets.id"])
-        if not self.stream.closed:
-            raise self.stream.failure
+    def _change(self, clauses: dict[str, int]) -> list[str]:
+        """New rules are added before old ones go, so that no phrase lapses in between."""
+        suspects: list[str] = []
+        errors: list[dict[str, Any]] = []
+        for rounds_left in reversed(range(MOST_ROUNDS + 1)):
+            # X answers 2xx even when it turns a change down, so only its list can be believed.
+            listed = list(self._list())
+            ours = {rule["id"]: rule["value"] for rule in listed if rule.get("tag") == RULE_TAG}
+            allowed = {one: percent for one, percent in clauses.items() if one not in self.refused}
+            wanted = list(map(str, rules_for(allowed, map(Rule.parse, ours.values()), suspects)))
+            present = {rule["value"] for rule in listed}
+            new = [tweepy.StreamRule(value, RULE_TAG) for value in wanted if value not in present]
+            unwanted = [id for id, value in ours.items() if value not in wanted]
+            if new and rounds_left:
+                errors = self.client.add_rules(new).get("errors", [])
+                suspects += self._note_refusals(errors)
+                if errors and not any(map(_is_cap, errors)):
+                    continue
+            if unwanted:
+                errors += self.client.delete_rules(unwanted).get("errors", [])
+            if not (unwanted and any(map(_is_cap, errors))):
+                break
+        return list(map(describe_error, errors))
 
-    def close(self) -> None:
-        self.stream.close()
+    def _note_refusals(self, errors: list[dict[str, Any]]) -> Iterator[str]:
+        """Remembers each clause that was refused alone, and gives those refused together."""
+        for error in errors:
+            if not _is_cap(error) and error.get("title") != "DuplicateRule":
+                clauses = Rule.parse(error.get("value", "")).clauses
+                if len(clauses) == 1:
+                    self.refused[clauses[0]] = describe_error(error)
+                else:
+                    yield from clauses
 
-    def _add_missing(
-        self, wanted: Iterable[str], existing: Iterable[dict[str, str]]
-    ) -> list[dict[str, Any]]:
-        """Returns X's errors."""
-        present = {rule["value"] for rule in existing}
-        new = [tweepy.StreamRule(rule, RULE_TAG) for rule in wanted if rule not in present]
-        return list(self.rules.add_rules(new).get("errors", [])) if new else []
-
-    def _list_rules(self) -> Iterator[dict[str, str]]:
-        page = self.rules.get_rules()
+    def _list(self) -> Iterator[dict[str, str]]:
+        page = self.client.get_rules()
         yield from page.get("data", [])
         while token := page.get("meta", {}).get("next_token"):
-            page = self.rules.get_rules(pagination_token=token)
+            page = self.client.get_rules(pagination_token=token)
             yield from page.get("data", [])
 
 
-def _describe(error: dict[str, Any]) -> str:
-    parts = [error.get("title"), error.get("value"), error.get("detail"), *error.get("details", [])]
-    return ": ".join(str(part) for part in parts if part)
+def _is_cap(error: dict[str, Any]) -> bool:
+    return str(error.get("type")).endswith("rule-cap")
 
 
-class _Client(tweepy.StreamingClient):
+class XStream(tweepy.StreamingClient):
     """Ends with its first connection. tweepy's own retries never give up and cannot be stopped."""
 
-    deliver: Callable[[Delivery], bool]
+    deliver: Deliver
 
-    def __init__(self, url: str, token: str) -> None:
-        super().__init__(token, return_type=dict)
-        self.transport = XTransport(url)
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup.token, return_type=dict)
+        self.transport = XTransport(setup.url)
         self.session.mount(TWEEPY_URL, self.transport)
+        self.meter = setup.meter
+        self.paid = 0
+        self.recent: deque[tuple[float, int]] = deque()  # when, and what it cost
         self.closed = False
         self.failure: Exception = SourceError("X closed the stream.", AFTER_NETWORK_ERROR)
+
+    def listen(self, deliver: Deliver) -> None:
+        self.deliver = deliver
+        self._pay(0)
+        try:
+            self.filter(tweet_fields=FIELDS, expansions=["referenced_tweets.id"])
+        finally:
+            self._forget_old_costs()
+            self.meter.settle(self.paid, sum(cost for _, cost in self.recent))
+        if not self.closed:
+            raise self.failure
 
     def close(self) -> None:
         self.closed = True
@@ -100,24 +120,27 @@ class _Client(tweepy.StreamingClient):
         self.transport.interrupt()
 
     def on_connect(self) -> None:
-        self._pass_on(Delivery())
+        self._pass_on(Delivery(at=datetime.now(UTC), gap=GapCause.OUTAGE))  # it replays nothing
 
     def on_keep_alive(self) -> None:
-        self._pass_on(Delivery())
+        self._pass_on(Delivery(at=datetime.now(UTC)))
 
     def on_data(self, raw_data: bytes) -> None:
-        billed = 1
+        now, billed = datetime.now(UTC), 1
         try:
             payload = json.loads(raw_data)
             billed = count_billed(payload)
             if "data" not in payload and "errors" in payload:
-                reason = "; ".join(map(_describe, payload["errors"]))
+                reason = "; ".join(map(describe_error, payload["errors"]))
                 self.failure = SourceError(f"X closed the stream. {reason}", AFTER_NETWORK_ERROR)
-            posts = read_x_payload(payload)
-        except (AttributeError, TypeError, ValueError) as error:
-            log.warning("Skipped an unreadable message from X: %s", error)
-            posts = []
-        self._pass_on(Delivery(posts, billed))
+                return
+            read = read_x_payload(payload)
+            posts = [post.as_received(now) for post in read.posts]
+            delivery = replace(read, posts=posts, at=now, is_unreadable=not posts)
+        except (AttributeError, RecursionError, TypeError, ValueError):
+            delivery = Delivery(is_unreadable=True)
+        self._pass_on(delivery)
+        self._pay(billed)
 
     def on_closed(self, response: object) -> None:
         self.disconnect()
@@ -130,5 +153,18 @@ class _Client(tweepy.StreamingClient):
         self.disconnect()
 
     def _pass_on(self, delivery: Delivery) -> None:
-        if not self.deliver(delivery) or self.closed:
+        self.deliver(delivery)
+        if self.closed:
             self.close()
+
+    def _pay(self, billed: int) -> None:
+        """Keep the next message paid for, so that a crash can only count too many."""
+        self.paid -= billed
+        self.recent.append((time.monotonic(), billed))
+        self._forget_old_costs()
+        if self.paid < COSTLIEST_MESSAGE:
+            self.paid += self.meter.take(Purpose.STREAM, COSTLIEST_MESSAGE - self.paid, PAID_AHEAD)
+
+    def _forget_old_costs(self) -> None:
+        while self.recent and time.monotonic() - self.recent[0][0] > IN_FLIGHT_SECONDS:
+            self.recent.popleft()

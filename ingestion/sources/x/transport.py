@@ -1,5 +1,6 @@
 """The requests adapter under tweepy, which has a fixed host, no time-outs and no error policy."""
 
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -20,12 +21,14 @@ SILENT_SECONDS = 30  # X sends a keep-alive every 20
 AFTER_NETWORK_ERROR = Backoff(0.25, 16)
 AFTER_HTTP_ERROR = Backoff(5, 320)
 AFTER_RATE_LIMIT = Backoff(60, 960)
+AFTER_MONTHLY_CAP = Backoff(3600, 3600)
 
 REFUSALS = {
     401: "X did not accept the bearer token. Enter a new one.",
     402: "The X account has run out of credits. Add some, then save this source again.",
-    403: "This X app's plan does not include the filtered stream.",
+    403: "This X app's plan does not allow that.",
 }
+NO_STREAM = "This X app's plan does not include the filtered stream. Turn on “search only”."
 
 
 class XTransport(HTTPAdapter):
@@ -42,7 +45,7 @@ class XTransport(HTTPAdapter):
         try:
             response = super().send(request, *args, **options)
             if response.status_code >= 300:
-                raise _failure(response)
+                raise _failure(response, is_stream="/search/stream" in request.url)
         except RequestException as error:
             raise SourceError(f"Could not reach X: {error}", AFTER_NETWORK_ERROR) from error
         if options.get("stream"):
@@ -56,9 +59,20 @@ class XTransport(HTTPAdapter):
                 self.stream.raw.shutdown()
 
 
-def _failure(response: Response) -> SourceError:
+def _failure(response: Response, *, is_stream: bool) -> SourceError:
     status = response.status_code
     if status in REFUSALS:
-        return SourceError(f"{REFUSALS[status]} (HTTP {status})", None)
-    backoff = AFTER_RATE_LIMIT if status == 429 else AFTER_HTTP_ERROR
+        cause = NO_STREAM if status == 403 and is_stream else REFUSALS[status]
+        return SourceError(f"{cause} (HTTP {status})", None)
+    if "usage-capped" in response.text:
+        return SourceError("The X app has reached its monthly cap on posts.", AFTER_MONTHLY_CAP)
+    backoff = _after_rate_limit(response) if status == 429 else AFTER_HTTP_ERROR
     return SourceError(f"X answered {status}: {shorten(one_line(response.text), 300)}", backoff)
+
+
+def _after_rate_limit(response: Response) -> Backoff:
+    first, longest = AFTER_RATE_LIMIT.first_seconds, AFTER_RATE_LIMIT.longest_seconds
+    reset = response.headers.get("x-rate-limit-reset", "")
+    if reset.isdecimal() and response.headers.get("x-rate-limit-remaining", "0") == "0":
+        first = max(first, float(reset) - time.time())
+    return Backoff(first, longest)

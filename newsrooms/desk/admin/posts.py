@@ -1,26 +1,65 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils import timezone
 from unfold.paginator import InfinitePaginator
 
-from ingestion.models import Post
+from ingestion.base.locks import lock_for_transaction
+from ingestion.models import Article, Post
+from ingestion.posts.links import posts_linking_to
+from ingestion.posts.profiles import show_handles
+from ingestion.posts.removal import bury
+from ingestion.posts.standing import WRITING_POSTS, with_reposts
 from ingestion.text.hashtags import tag_name
 from newsrooms.desk.admin.base import DeletableAdmin, outside_link
 
 
+class LinksToFilter(admin.SimpleListFilter):
+    """Reached from an article's page."""
+
+    title = "article linked to"
+    parameter_name = "links_to"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(str(article.pk), article.headline) for article in self._articles()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Post]) -> QuerySet[Post]:
+        article = self._articles().first()
+        return queryset & posts_linking_to(article) if article else queryset
+
+    def _articles(self) -> QuerySet[Article]:
+        chosen = self.value() or ""
+        return Article.objects.filter(pk=chosen) if chosen.isdecimal() else Article.objects.none()
+
+
 @admin.register(Post)
 class PostAdmin(DeletableAdmin):
-    list_display = ["text", "author", "network", "created_at"]
-    list_filter = ["network"]
+    list_display = ["words", "author", "network", "created_at"]
+    list_display_links = ["created_at"]
+    list_filter = ["network", LinksToFilter]
     ordering = ["-created_at"]
     # There are millions: counting them, or sorting them another way, would read every one.
     paginator = InfinitePaginator
     sortable_by = ["created_at"]
     search_fields = ["text", "=author_handle"]
     search_help_text = "Words, an author or a #hashtag"
-    fields = ["text", "address", "network", "author", "created_at", "language", "tags", "links"]
+    fields = ["words", "address", "network", "author", "created_at", "language", "tags", "links"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Post]:
+        return Post.objects.shown().order_by(*self.ordering)
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist = super().get_changelist_instance(request)
+        show_handles(changelist.result_list, timezone.now())
+        return changelist
+
+    def page_context(self, row: Post) -> dict[str, Any]:
+        show_handles([row], timezone.now())
+        return {}
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Post], search_term: str
@@ -28,6 +67,18 @@ class PostAdmin(DeletableAdmin):
         if search_term.startswith("#") and (name := tag_name(search_term.strip())):
             return queryset.filter(tag_uses__hashtag__name=name), False
         return super().get_search_results(request, queryset, search_term)
+
+    def delete_model(self, request: HttpRequest, obj: Post) -> None:
+        self.delete_queryset(request, Post.objects.filter(pk=obj.pk))
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Post]) -> None:
+        lock_for_transaction(WRITING_POSTS)
+        bury(with_reposts(list(queryset.values_list("id", flat=True))), timezone.now())
+
+    @admin.display(description="Text")
+    def words(self, post: Post) -> str:
+        return render_to_string("desk/post_text.html", {"post": post})
 
     def address(self, post: Post) -> str:
         return outside_link(post.url)

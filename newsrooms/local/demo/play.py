@@ -5,7 +5,6 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
-from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,13 @@ from django.utils import timezone
 
 from ingestion.models import Feed, Outlet, Source
 from newsrooms.api.models import Token
+from newsrooms.local.demo.chatter import Networks, chatter
+from newsrooms.local.standins.bluesky import BlueskyStandIn
+from newsrooms.local.standins.mastodon import MastodonStandIn
 from newsrooms.local.standins.site import NewsSite, SiteArticle
 from newsrooms.local.standins.x import XStandIn
 
 DAY = Path(__file__).with_name("day.toml")
-SECONDS_BETWEEN_POSTS = 0.06
 
 
 @contextmanager
@@ -26,15 +27,24 @@ def playing() -> Iterator[list[str]]:
     """Start the day afresh in the current database. Gives the lines to tell the user."""
     day = tomllib.loads(DAY.read_text(encoding="utf-8"))
     call_command("flush", interactive=False, verbosity=0)
+    addresses: dict[str, str] = {}
     with ExitStack() as stack:
         for outlet in day["outlets"]:
             site = stack.enter_context(NewsSite(f"{outlet['name']} (fictional)"))
             site.articles = [_article(article) for article in outlet["articles"]]
             row = Outlet.objects.create(name=outlet["name"], is_ours=outlet["ours"])
             Feed.objects.create(outlet=row, url=site.feed_url)
-        x = stack.enter_context(XStandIn())
+            addresses |= {article.slug: f"{site.url}/{article.slug}" for article in site.articles}
+        networks = Networks(
+            stack.enter_context(BlueskyStandIn()),
+            stack.enter_context(MastodonStandIn()),
+            stack.enter_context(XStandIn()),
+        )
+        bluesky, mastodon, x = networks
+        Source.objects.create(network="bluesky", url=bluesky.url)
+        Source.objects.create(network="mastodon", url=mastodon.url, token=mastodon.token)
         Source.objects.create(network="x", url=x.url, token=x.token)
-        threading.Thread(target=_chatter, args=[x, day["conversations"]], daemon=True).start()
+        threading.Thread(target=chatter, args=[networks, day, addresses], daemon=True).start()
         yield [
             f"API token: {Token(name='demo').issue()}",
             "",
@@ -46,14 +56,3 @@ def playing() -> Iterator[list[str]]:
 def _article(article: dict[str, Any]) -> SiteArticle:
     published_at = timezone.now() + timedelta(minutes=article.pop("minutes"))
     return SiteArticle(**article, published_at=published_at)
-
-
-def _chatter(x: XStandIn, conversations: dict[str, list[str]]) -> None:
-    """Each post waits until the stream would carry it, however slowly the product starts."""
-    waiting = [post for post in chain(*zip_longest(*conversations.values())) if post]
-    while waiting and not x.closing.wait(SECONDS_BETWEEN_POSTS):
-        for post in waiting:
-            author, text = post.split(": ", 1)
-            if x.post(text, author):
-                waiting.remove(post)
-                break

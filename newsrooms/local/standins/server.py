@@ -3,12 +3,12 @@
 import json
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,13 @@ class Call:
     query: Mapping[str, str]
     headers: Mapping[str, str]  # by lower-case name
     body: bytes
+
+    @classmethod
+    def of(cls, method: str, target: str, headers: Iterable[tuple[str, str]], body: bytes) -> Self:
+        """A parameter that is repeated has its values joined by commas."""
+        address = urlsplit(target)
+        query = {name: ",".join(values) for name, values in parse_qs(address.query).items()}
+        return cls(method, address.path, query, {n.lower(): v for n, v in headers}, body)
 
 
 @dataclass(frozen=True)
@@ -63,14 +70,8 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Server
 
     def do_GET(self) -> None:
-        address = urlsplit(self.path)
-        call = Call(
-            method=self.command,
-            path=address.path,
-            query=dict(parse_qsl(address.query)),
-            headers={name.lower(): value for name, value in self.headers.items()},
-            body=self.rfile.read(int(self.headers.get("Content-Length", 0))),
-        )
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        call = Call.of(self.command, self.path, self.headers.items(), body)
         self.server.stand_in.calls.append(call)
         with suppress(ConnectionError):  # the client may leave whenever it likes
             self._send(self.server.stand_in.answer(call))

@@ -1,33 +1,26 @@
 """The real collector and tweepy, against the X stand-in."""
 
 import json
-import threading
 import time
-from contextlib import contextmanager
 
 import pytest
 from django.db import connection
 from django.utils import timezone
 
+from ingestion.collecting.budget import SourceMeter
+from ingestion.collecting.editing import save_source
 from ingestion.models import Post, Source, StreamPhrase
-from ingestion.posts import runner
-from ingestion.posts.collector import collect
-from ingestion.sources.base import SourceError
+from ingestion.sources.base import Setup, SourceError
 from ingestion.sources.x import transport
-from ingestion.sources.x.stream import XConnector, rule_for
+from ingestion.sources.x.connector import XConnector
+from newsrooms.local.standins.server import Answer
 from newsrooms.local.standins.x import STREAM_PATH, problem
-from tests.factories import DAY, eventually, make_article, x_post
+from tests.collecting.running import calls_to, collector, in_state, listen_for, stored
+from tests.factories import DAY, eventually, x_post
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 FOREIGN_RULE = {"id": "1", "value": "cats"}
-
-
-@pytest.fixture(autouse=True)
-def quick_clock(monkeypatch):
-    monkeypatch.setattr(runner, "TICK_SECONDS", 0.05)
-    monkeypatch.setattr("ingestion.posts.collector.WATCH_SECONDS", 0.05)
-    monkeypatch.setattr(XConnector, "follow_seconds", 0.05)
 
 
 @pytest.fixture
@@ -36,44 +29,13 @@ def source(x):
     return Source.objects.create(network="x", url=x.url, token=x.token)
 
 
-def listen_for(*phrases):
-    article = make_article()
-    for position, text in enumerate(phrases):
-        StreamPhrase(position=position, text=text, article=article).save()
-
-
-@contextmanager
-def collector():
-    stop = threading.Event()
-    thread = threading.Thread(target=collect, args=[stop])
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join(10)
-        assert not thread.is_alive()
-
-
-def stored(text):
-    return Post.objects.filter(text=text).exists()
-
-
 def deliver(x, text):
-    eventually(lambda: x.post(text))
+    eventually(lambda: x.would_carry(text) and x.post(text))
     eventually(lambda: stored(text))
 
 
-def in_state(state):
-    return eventually(lambda: Source.objects.filter(state=state).first())
-
-
 def connections(x):
-    return sum(call.path == STREAM_PATH for call in x.calls)
-
-
-def test_headline_words_are_never_operators():
-    assert rule_for("bank of england") == '"bank" "england" lang:en'
+    return len(calls_to(x, STREAM_PATH))
 
 
 def test_matching_posts_are_stored(x, source):
@@ -99,11 +61,18 @@ def test_rules_follow_the_list_without_reconnecting_or_touching_others(x, source
     with collector():
         deliver(x, "ferry strike")
         kept = x.rules[1]
-        listen_for("ferry strike", "cup final")
+        listen_for("ferry strike", "flood barrier", "cup final")
         deliver(x, "cup final")
+        assert x.rules[1] == kept
+        listen_for("ferry strike", "whale estuary", "cup final")
+        deliver(x, "a whale in the estuary")
+        eventually(lambda: not x.would_carry("flood barrier"))
         deliver(x, "cats, by a rule that has no tag")
-    assert x.rules[:2] == [FOREIGN_RULE, kept]
-    assert [rule["value"] for rule in x.rules[2:]] == ['"cup" "final" lang:en']
+    assert x.rules[0] == FOREIGN_RULE
+    assert [rule["value"] for rule in x.rules[1:]] == [
+        '(("cup" "final")) lang:en',
+        '(("ferry" "strike") OR ("whale" "estuary")) lang:en',
+    ]
     assert connections(x) == 1
 
 
@@ -114,7 +83,15 @@ def test_a_refused_rule_is_shown_and_the_rest_still_work(x, source, voids_batch)
     listen_for("ferry strike", "flood barrier")
     with collector():
         deliver(x, "ferry strike")
-        assert 'UnprocessableEntity: "flood"' in in_state("collecting").last_error
+        assert 'UnprocessableEntity: (("flood"' in in_state("collecting").last_error
+
+
+def test_at_the_cap_on_rules_an_old_one_makes_room_for_a_new_one(x, source):
+    x.most_rules = 1
+    with collector():
+        deliver(x, "ferry strike")
+        listen_for("cup final")
+        deliver(x, "cup final")
 
 
 def test_bad_lines_are_skipped_without_reconnecting(x, source):
@@ -123,13 +100,13 @@ def test_bad_lines_are_skipped_without_reconnecting(x, source):
         for line in (b'{"data": {"id": "1", "te', b"[]", b'{"data": {"id": 5}}', b'{"new": 1}'):
             x.send_line(line)
         deliver(x, "ferry strike")
-    assert connections(x) == 1
+    assert (connections(x), Source.objects.get().unreadable) == (1, 4)
 
 
 def test_it_reconnects_when_x_hangs_up(x, source):
     with collector():
         eventually(lambda: x.is_connected)
-        x.hang_up()
+        x.streams.hang_up()
         eventually(lambda: connections(x) == 2)
         deliver(x, "ferry strike")
 
@@ -149,10 +126,10 @@ def test_stopping_does_not_wait_for_a_silent_stream(x, source):
 
 
 @pytest.mark.parametrize(("status", "waits"), [(503, [5, 10, 320]), (429, [60, 120, 960])])
-def test_errors_back_off_as_x_asks(x, status, waits):
+def test_errors_back_off_as_x_asks(x, source, status, waits):
     x.stream_faults = [problem(status, "Trouble")]
     with pytest.raises(SourceError, match=f"{status}.*Trouble") as caught:
-        XConnector(x.url, x.token).listen(lambda delivery: True)
+        XConnector(Setup(x.url, x.token, SourceMeter(source.pk))).listen(print)
     assert [caught.value.backoff.seconds(failures) for failures in (0, 1, 5000)] == waits
 
 
@@ -163,8 +140,7 @@ def test_a_refusal_stops_the_source_until_it_is_saved_again(x, source, status, c
         assert cause in in_state("refused").last_error
         time.sleep(0.5)
         assert connections(x) == 1
-        source.start_afresh()
-        source.save()
+        save_source(source)
         deliver(x, "ferry strike")
     assert x.token not in caplog.text
 
@@ -177,21 +153,21 @@ def test_a_source_is_paused_without_a_restart(x, source):
         eventually(lambda: not x.is_connected)
 
 
-def test_the_daily_limit_holds_through_a_restart_and_lifts_next_day(x, source):
-    Source.objects.update(daily_post_limit=3)
+def test_the_reset_time_of_a_rate_limit_is_waited_for(x, source):
+    x.stream_faults = [
+        Answer(status=429, headers={"x-rate-limit-reset": f"{time.time() + 500:.0f}"})
+    ]
+    with pytest.raises(SourceError) as caught:
+        XConnector(Setup(x.url, x.token, SourceMeter(source.pk))).listen(print)
+    assert 490 < caught.value.backoff.seconds(0) < 510
+
+
+def test_a_token_that_x_repeats_in_an_error_is_not_shown_or_logged(x, source, caplog):
+    x.stream_faults = [problem(500, f"Bad header: Bearer {x.token}")]
     with collector():
-        eventually(lambda: x.is_connected)
-        for number in range(10):
-            x.post(f"ferry strike {number}")
-        assert in_state("limited").billed_posts == Post.objects.count() == 3
-    Source.objects.update(state="starting")
-    with collector():
-        limited = in_state("limited")
-        assert connections(x) == 1
-        eventually(lambda: not x.is_connected)
-        Source.objects.update(billed_on=limited.billed_on - DAY)
-        deliver(x, "ferry strike, a day later")
-    assert Source.objects.get().billed_posts == 1
+        error = in_state("retrying").last_error
+    assert "Bearer [token]" in error
+    assert x.token not in error + caplog.text
 
 
 def test_two_collectors_open_one_stream(x, source):
@@ -213,10 +189,12 @@ def test_it_carries_on_after_losing_the_database(x, source):
         deliver(x, "ferry strike, again")
 
 
-def test_a_post_dated_ahead_of_our_clock_takes_the_time_it_came(x, source):
-    ahead = x_post("Ferry strike tomorrow", timezone.now() + DAY)
+@pytest.mark.parametrize("days", [1, -900])
+def test_a_post_dated_ahead_or_years_ago_takes_the_time_it_came(x, source, days):
+    started = timezone.now()
+    ahead = x_post("Ferry strike tomorrow", started + days * DAY)
     with collector():
         eventually(lambda: x.is_connected)
         x.send_line(json.dumps({"data": ahead}).encode())
         eventually(lambda: stored(ahead["text"]))
-    assert Post.objects.get().created_at <= timezone.now()
+    assert started <= Post.objects.get().created_at <= timezone.now()

@@ -6,10 +6,11 @@ from typing import Any
 import msgspec
 
 from ingestion.sources.authors import author_weight
-from ingestion.sources.base import IncomingPost
+from ingestion.sources.deliveries import Delivery, IncomingPost
 from ingestion.text.dates import parse_instant
 from ingestion.text.hashtags import find_hashtags
 from ingestion.text.plain import html_to_text
+from ingestion.text.urls import find_links, site_name
 
 
 class Account(msgspec.Struct):
@@ -29,6 +30,7 @@ class Tag(msgspec.Struct):
 
 class Card(msgspec.Struct):
     url: str
+    title: str | None = None
 
 
 class Status(msgspec.Struct):
@@ -41,6 +43,8 @@ class Status(msgspec.Struct):
     language: str | None = None
     tags: list[Tag] = []
     card: Card | None = None
+    sensitive: bool | None = None
+    spoiler_text: str | None = None
     reblog: "Status | None" = None
 
 
@@ -48,14 +52,14 @@ def is_mastodon_status(payload: dict[str, Any]) -> bool:
     return "uri" in payload and "account" in payload
 
 
-def read_mastodon_status(payload: dict[str, Any]) -> list[IncomingPost]:
+def read_mastodon_status(payload: dict[str, Any]) -> Delivery:
     """The status, unless it is not ours to keep. Raises ValueError if it is malformed."""
     status = msgspec.convert(payload, Status)
     original = status.reblog or status
     if not (_may_keep(status) and _may_keep(original)):
-        return []
+        return Delivery()
     text = html_to_text(original.content)
-    account = status.account
+    account, card = status.account, original.card
     posted_at = parse_instant(status.created_at, UTC)
     post = IncomingPost(
         network="mastodon",
@@ -64,17 +68,25 @@ def read_mastodon_status(payload: dict[str, Any]) -> list[IncomingPost]:
         text=text,
         # The text has the author's capitals, and the list has tags that the text lacks.
         hashtags=[*find_hashtags(text), *(tag.name for tag in original.tags)],
-        links=[original.card.url] if original.card else [],
+        links=[*find_links(text), card.url] if card else find_links(text),
+        link_title=(card and card.title) or "",
         url=original.url or original.uri,
         author_id=account.url,
-        author_handle=account.acct,
+        author_handle=_full_handle(account),
         author_weight=author_weight(
             posted_at, account.created_at, account.followers_count, is_bot=bool(account.bot)
         ),
         language=original.language or "",
         repost_of=original.uri if status.reblog else "",
+        is_sensitive=bool(original.sensitive or original.spoiler_text),
     )
-    return [post]
+    return Delivery([post])
+
+
+def _full_handle(account: Account) -> str:
+    """A server leaves its own name out of its own people's handles."""
+    is_local = account.acct and account.url and "@" not in account.acct
+    return f"{account.acct}@{site_name(account.url)}" if is_local else account.acct
 
 
 def _may_keep(status: Status) -> bool:

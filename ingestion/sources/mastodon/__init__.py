@@ -1,0 +1,1 @@
+"""Mastodon, through one server's public timelines."""

@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from unfold.admin import ModelAdmin
+
+from ingestion.models import ListedAccount
+from ingestion.posts.profiles import recount
+
+
+@admin.register(ListedAccount)
+class ListedAccountAdmin(ModelAdmin):
+    list_display = ["__str__", "network", "reason", "author_id"]
+    list_filter = ["reason", "network"]
+    search_fields = ["handle"]
+
+    def save_model(self, request: HttpRequest, obj: ListedAccount, form: Any, change: bool) -> None:
+        before = list(ListedAccount.objects.filter(pk=obj.pk))
+        if {"network", "handle"} & set(form.changed_data):
+            obj.author_id = obj.handle if obj.handle.startswith("did:") else ""
+            obj.looked_up_at = None
+        obj.save()
+        recount([*before, obj], timezone.now())
+
+    def delete_model(self, request: HttpRequest, obj: ListedAccount) -> None:
+        self.delete_queryset(request, ListedAccount.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[ListedAccount]) -> None:
+        accounts = list(queryset)
+        queryset.delete()
+        recount(accounts, timezone.now())
