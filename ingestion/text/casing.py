@@ -16,6 +16,7 @@ SENTENCE_START = re.compile(r"(?:^|(?<=[a-z\d]{2}[.?!] ))\W*\w")
 NAME_LABELS = frozenset(
     {"EVENT", "FAC", "GPE", "LAW", "LOC", "NORP", "ORG", "PERSON", "PRODUCT", "WORK_OF_ART"}
 )
+PLACE_LABELS = frozenset({"GPE", "LOC", "NORP"})
 # In a headline in capitals, an unknown word this short is taken for an acronym.
 LONGEST_ACRONYM = 3
 
@@ -32,15 +33,14 @@ def sentence_case(nlp: "Language", headline: str, context: str) -> str:
 
     def restore(token: "Token") -> str:
         word = token.text
-        if not word.islower() or word in STOP_WORDS or not WORD.match(word):
+        if not word.islower() or word in STOP_WORDS or not WORD.match(word) or _is_negation(token):
             return word
         if word in as_in_context:
             return as_in_context[word]
         if not _in_dictionary(nlp, token):
             short = in_capitals and len(word) <= LONGEST_ACRONYM
             return word.upper() if short else word.capitalize()
-        named = token.pos_ == "PROPN" or token.ent_type_ in NAME_LABELS
-        return word.capitalize() if named else word
+        return word.capitalize() if _is_named(token) else word
 
     restored = "".join(restore(token) + token.whitespace_ for token in nlp(lowered))
     return SENTENCE_START.sub(lambda start: start[0].upper(), restored)
@@ -55,6 +55,19 @@ def _is_capitalised(headline: str) -> bool:
 def _lower(word: str, in_capitals: bool) -> str:
     # Title Case does not change FG or McCain, so their capitals are their own.
     return word.lower() if in_capitals or (word.istitle() and len(word) > 1) else word
+
+
+def _is_negation(token: "Token") -> bool:
+    """Either half of "can't", which the tokenizer splits into "ca" and "n't"."""
+    return any(half.text in ("n't", "n’t") for half in token.doc[token.i : token.i + 2])
+
+
+def _is_named(token: "Token") -> bool:
+    if token.ent_type_ in NAME_LABELS:
+        return True
+    # With no capitals to go by, the tagger runs a place into the noun after it: "Gaza hospital".
+    follows_place = token.i > 0 and token.nbor(-1).ent_type_ in PLACE_LABELS
+    return token.pos_ == "PROPN" and not follows_place
 
 
 def _in_dictionary(nlp: "Language", token: "Token") -> bool:

@@ -1,3 +1,5 @@
+import string
+
 import pytest
 
 from ingestion.text.casing import sentence_case
@@ -42,3 +44,17 @@ def test_the_summary_says_which_words_are_names(nlp):
 
 def test_sentence_case_is_left_alone(nlp):
     assert sentence_case(nlp, "Voters turn against Baker", "") == "Voters turn against Baker"
+
+
+@pytest.mark.parametrize("recase", [string.capwords, str.upper])
+@pytest.mark.parametrize(
+    ("headline", "summary"),
+    [
+        ("Ferry strike closes the harbour", ""),
+        ("Fire closes Texas hospital for a week", ""),
+        ("Farmers can’t sell their milk in France", ""),
+        ("Voters turn against Baker over taxes", "Many say Baker lied."),
+    ],
+)
+def test_title_case_and_capitals_give_the_keywords_of_sentence_case(nlp, headline, summary, recase):
+    assert keywords(nlp, recase(headline), summary) == keywords(nlp, headline, summary)
