@@ -24,7 +24,6 @@ class StatusError(FetchError):
     def __init__(self, reply: Reply, now: datetime) -> None:
         super().__init__(f"The site answered {reply.status}.")
         self.status = reply.status
-        self.is_passing = reply.status >= 500 or reply.status == 429
         self.retry_after = _retry_after(reply.headers.get("Retry-After", ""), now)
 
 
@@ -79,8 +78,9 @@ def _discover(request: Request, page: Reply, now: datetime) -> Reading:
             )
             reading = _read(fetch(attempt), now)
         except (FetchError, NotAFeedError) as error:
-            # A passing fault must not make us settle for a lesser feed.
-            if url in announced and isinstance(error, StatusError) and error.is_passing:
+            status = error.status if isinstance(error, StatusError) else 0
+            # Slow down when asked, and never settle for a lesser feed because of a passing fault.
+            if status == 429 or (status >= 500 and url in announced):
                 raise
             failures[url] = error
         else:

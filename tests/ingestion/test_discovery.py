@@ -134,6 +134,12 @@ def test_a_passing_fault_does_not_make_a_lesser_feed_the_one(home_page, site):
     assert (home_page.moved_to, home_page.last_error) == ("", "The site answered 503.")
 
 
+def test_the_search_stops_when_the_site_asks_us_to_slow_down(home_page, site):
+    site.scripted |= {"/": Answer(page()), "/feed": Answer(status=429)}
+    poll(home_page)
+    assert paths(site) == ["/", "/feed"]
+
+
 def test_a_real_feed_that_shows_a_page_is_not_swapped_for_another(feed, site):
     poll(feed)
     site.scripted |= {FEED_PATH: Answer(page(feed_link("/other"))), "/other": feed_answer("x")}
