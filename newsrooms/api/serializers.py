@@ -28,7 +28,7 @@ class ArticleSerializer(serializers.ModelSerializer[Article]):
 
     class Meta:
         model = Article
-        fields = ["id", "url", "title", "summary", "outlet", "section", "published"]
+        fields = ["id", "url", "title", "summary", "outlet", "section", "language", "published"]
 
 
 class HashtagSerializer(serializers.ModelSerializer[Hashtag]):

@@ -29,7 +29,7 @@ def _commands(home: Home, listener: int) -> dict[str, list[str]]:
     return {
         "web": [*web, "--no-control-socket", "--log-level=warning", "--graceful-timeout=2"],
         "worker": [*worker, "--queues=quick", "--pool=solo", "--hostname=quick@%h"],
-        "fetcher": [*worker, "--queues=slow", "--pool=threads", "-c8", "--hostname=slow@%h"],
+        "fetcher": [*worker, "--queues=slow", "--pool=threads", "-c16", "--hostname=slow@%h"],
         "beat": [*celery, "beat", f"--schedule={home.run / 'beat-schedule'}"],
         "collector": ["django", "collect"],
     }
