@@ -6,10 +6,14 @@ from email.utils import parsedate_to_datetime
 
 # Hours ahead of UTC. Names with several meanings, such as IST, are left out on purpose.
 ZONE_OFFSETS = {
+    "Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "-0000": 0,
+    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
     "BST": 1, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "SAST": 2,
     "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
 }  # fmt: skip
-TRAILING_ZONE = re.compile(r"([A-Za-z]{2,5}|-0000)$")
+ZONE_AFTER_CLOCK = re.compile(r":\d\d\s*([A-Za-z+-]\S*)")
+# The standard library takes "PM" for a zone, and "GMT+1" for none, and carries on.
+MISREAD_BY_RFC_822 = re.compile(r"\d\s*[ap]\.?m\b|(?:GMT|UTC)\s*[+-]", re.IGNORECASE)
 YEARS = range(1970, 3000)
 
 
@@ -20,6 +24,11 @@ def parse_instant(text: str, default_zone: tzinfo | None = None) -> datetime:
         moment = datetime.fromisoformat(text)
     except ValueError:
         moment = _parse_rfc_822(text)
+    return as_instant(moment, text, default_zone)
+
+
+def as_instant(moment: datetime, text: str, default_zone: tzinfo | None) -> datetime:
+    """The moment that was read from `text`, in UTC."""
     if moment.year not in YEARS:
         raise ValueError(f"the year of {text!r} is out of range")
     if moment.tzinfo is None:
@@ -29,14 +38,18 @@ def parse_instant(text: str, default_zone: tzinfo | None = None) -> datetime:
     return moment.astimezone(UTC)
 
 
+def zone_named(name: str, text: str) -> tzinfo:
+    hours = ZONE_OFFSETS.get(name.upper())
+    if hours is None:
+        raise ValueError(f"the time zone of {text[:40]!r} is unclear; give an offset like +0100")
+    return timezone(timedelta(hours=hours))
+
+
 def _parse_rfc_822(text: str) -> datetime:
     try:
-        moment = parsedate_to_datetime(text)
+        moment = parsedate_to_datetime("" if MISREAD_BY_RFC_822.search(text) else text)
     except (ValueError, OverflowError):
         raise ValueError(f"{text[:40]!r} is not a date like 2027-01-31T09:30:00Z") from None
-    if moment.tzinfo or not (zone := TRAILING_ZONE.search(text)):
+    if moment.tzinfo or not (zone := ZONE_AFTER_CLOCK.search(text)):
         return moment
-    hours = 0 if zone[0] == "-0000" else ZONE_OFFSETS.get(zone[0].upper())
-    if hours is None:
-        raise ValueError(f"the time zone of {text[:40]!r} is unclear; give an offset like +01:00")
-    return moment.replace(tzinfo=timezone(timedelta(hours=hours)))
+    return moment.replace(tzinfo=zone_named(zone[1], text))
