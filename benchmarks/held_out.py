@@ -14,7 +14,7 @@ import django
 from django.core.management.base import OutputWrapper
 
 from benchmarks.thickening import thickened_corpora
-from ingestion.files.jsonlines import Report
+from ingestion.files.report import Report
 from ingestion.files.reporting import print_reports
 from labeling.corpora import JudgedArticle, describe_corpus
 from labeling.fitting import held_out

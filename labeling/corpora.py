@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from ingestion.base.progress import progress_bar
-from ingestion.files.jsonlines import Report
+from ingestion.files.report import Report
 from ingestion.models import Article
 from labeling.judgments import CorpusError, read_judgments
 from linking.archive import loaded_archive

@@ -9,8 +9,9 @@ from ingestion.articles.keywords import extract_all_due_keywords
 from ingestion.articles.pages import fetch_all_due_pages
 from ingestion.base.meaning_model import meaning_model
 from ingestion.files.articles import import_articles
-from ingestion.files.jsonlines import Report
+from ingestion.files.options import DEFAULT_OPTIONS, FileOptions
 from ingestion.files.posts import import_posts
+from ingestion.files.report import Report
 from ingestion.text.dates import YEARS
 from linking.scratch import scratch_database
 
@@ -24,12 +25,15 @@ def loaded_archive(
     posts: Sequence[Path],
     report: Callable[[Iterable[Report]], None],
     *,
+    options: FileOptions = DEFAULT_OPTIONS,
     fetch_pages: bool = False,
 ) -> Iterator[None]:
     meaning_model()  # if it is missing, say so before the long import
     with scratch_database():
-        report(import_articles(path, AFTERWARDS, fetch_pages=fetch_pages) for path in articles)
-        report(import_posts(path, AFTERWARDS) for path in posts)
+        report(
+            import_articles(path, AFTERWARDS, options, fetch_pages=fetch_pages) for path in articles
+        )
+        report(import_posts(path, AFTERWARDS, options) for path in posts)
         fetch_all_due_pages(AFTERWARDS)
         extract_all_due_keywords(AFTERWARDS)
         yield

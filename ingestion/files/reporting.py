@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.core.management.base import CommandError, OutputWrapper
 
-from ingestion.files.jsonlines import Report
+from ingestion.files.report import Report
 from ingestion.text.plain import counted
 
 
@@ -14,15 +14,17 @@ def print_reports(reports: Iterable[Report], out: OutputWrapper, err: OutputWrap
     for report in reports:
         for problem in report.problems:
             err.write(f"{report.path}, {problem}")
-        if unlisted := report.bad_lines - len(report.problems):
-            err.write(f"{report.path}: and {counted(unlisted, 'more bad line')}")
-        if report.read:
+        if unlisted := report.bad_records - len(report.problems):
+            err.write(f"{report.path}: and {counted(unlisted, 'more bad record')}")
+        for warning, times in report.warnings.items():
+            err.write(f"{report.path}, {counted(times, report.noun)}: {warning}")
+        if report.has_usable:
             out.write(_summary(report))
         if report.cut_short:
-            kept = " What came before that was kept." if report.read else ""
+            kept = " What came before that was kept." if report.has_usable else ""
             failures.append(f"Could not read {report.path}: {report.cut_short}.{kept}")
-        elif not report.read:
-            failures.append(f"{report.path} has no usable {report.noun}s.")
+        elif not report.has_usable:
+            failures.append(f"{report.path} has no usable {report.noun}s: {_why_none(report)}.")
     if failures:
         raise CommandError("\n".join(failures))
 
@@ -32,9 +34,24 @@ def _summary(report: Report) -> str:
     if report.updated:
         parts.append(f"{report.updated:,} updated")
     if unchanged := report.read - report.new - report.updated:
-        parts.append(f"{unchanged:,} already stored")
+        otherwise = " or reposts of posts that are not" if report.reposts else ""
+        parts.append(f"{unchanged:,} already stored{otherwise}")
+    if report.notices:
+        parts.append(f"{counted(report.notices, 'notice')} of a deletion or other change")
+    if report.removed:
+        parts.append(f"{report.removed:,} removed")
     if report.left_out:
-        parts.append(f"{counted(report.left_out, 'line')} left out as private, opted out or empty")
-    if report.bad_lines:
-        parts.append(f"{counted(report.bad_lines, 'bad line')} skipped")
+        parts.append(_left_out(report))
+    if report.bad_records:
+        parts.append(f"{counted(report.bad_records, 'bad record')} skipped")
     return f"{report.path}: {', '.join(parts)}."
+
+
+def _why_none(report: Report) -> str:
+    if report.problems:
+        return report.problems[0]
+    return _left_out(report) if report.left_out else "it holds no records"
+
+
+def _left_out(report: Report) -> str:
+    return f"{counted(report.left_out, 'record')} left out as private, opted out or not a post"

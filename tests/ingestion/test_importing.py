@@ -73,22 +73,47 @@ def test_bad_lines_are_reported_by_number_and_good_ones_kept(tmp_path, capsys):
     file.write_bytes(b"\n".join([b'{"id": "2", "te', GOOD, undated, b'{"what": 1}']))
     call_command("import_posts", file)
     out, err = capsys.readouterr()
-    assert "1 new post, 3 bad lines skipped" in out
+    assert "1 new post, 3 bad records skipped" in out
     for problem in ("line 1: not JSON", "line 3: the post has no created_at", "line 4: not a post"):
         assert problem in err
+
+
+def test_a_bad_post_does_not_lose_its_page(tmp_path, capsys):
+    page = {"data": [x_post("One", author_id="7"), {"id": "2", "text": "When?"}, x_post("Two")]}
+    page["includes"] = {"users": [{"id": "7", "username": "ann"}]}
+    call_command("import_posts", write_lines(tmp_path / "p.jsonl", [page]))
+    assert dict(Post.objects.values_list("text", "author_handle")) == {"One": "ann", "Two": ""}
+    assert "2 new posts, 1 bad record skipped" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("form", ["{}", "[{}]"])
+def test_half_an_emoji_does_not_lose_its_post(tmp_path, form):
+    (tmp_path / "posts").write_text(form.format(json.dumps(x_post("Cut short\ud83d"))))
+    call_command("import_posts", tmp_path / "posts")
+    assert Post.objects.get().text == "Cut short"
+
+
+def test_a_file_of_deletions_is_obeyed(tmp_path, capsys):
+    post = x_post("Regretted")
+    notice = {"delete": {"status": {"id_str": post["id"]}}}
+    files = write_lines(tmp_path / "posts", [post]), write_lines(tmp_path / "notices", [notice])
+    call_command("import_posts", *files)
+    assert not Post.objects.exists()
+    assert "1 notice of a deletion or other change, 1 removed" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("command", ["import_articles", "import_posts"])
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "has no usable"),
-        (b"id,text\n1,hello\n", "one whole object on each line"),
+        (b"", "holds no records"),
+        (b"url,title,text\n1,2,3\n", "has no date column"),
         (GOOD.decode().encode("utf-16"), "save it as UTF-8"),
-        (b"[" * 10_000_001, "line 1 is longer than 10 MB"),
+        (b'{"a": "' + b"a" * 10_000_000, "line 1 does not end within 10 MB"),
+        (b'{"what": 1}\n' * 1001 + GOOD, "first 1,000 records are all bad"),
         (None, "No such file"),
     ],
-    ids=["empty", "csv", "utf-16", "huge line", "missing"],
+    ids=["empty", "csv", "utf-16", "huge line", "another kind", "missing"],
 )
 def test_a_file_with_nothing_usable_fails_with_the_cause(tmp_path, capsys, command, content, cause):
     if content is not None:
@@ -101,7 +126,7 @@ def test_a_file_with_nothing_usable_fails_with_the_cause(tmp_path, capsys, comma
 def test_what_is_not_ours_to_keep_is_counted(tmp_path, capsys):
     private = {"uri": "1", "account": {}, "created_at": "", "content": "", "visibility": "direct"}
     call_command("import_posts", write_lines(tmp_path / "p.jsonl", [x_post("Open"), private]))
-    assert "1 new post, 1 line left out" in capsys.readouterr().out
+    assert "1 new post, 1 record left out" in capsys.readouterr().out
 
 
 def test_a_truncated_download_keeps_what_it_has_and_fails(tmp_path):

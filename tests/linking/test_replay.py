@@ -119,3 +119,12 @@ def test_a_crashed_replays_database_is_dropped_but_not_a_running_ones():
             assert len(scratch_databases()) == 2
         assert Article.objects.count() == 1
     assert scratch_databases() == []
+
+
+def test_it_reads_spreadsheets_with_the_importers_options(tmp_path):
+    articles, posts, out = (tmp_path / name for name in ("articles", "posts", "run.jsonl"))
+    articles.write_text("url;title;date\nhttps://lantern.example/1;Ferry strike;01/02/2026 12:00")
+    posts.write_text("id;text;date\n1;Ferry strike #ferry;2026-02-01 13:00")
+    files = f"--articles={articles}", f"--posts={posts}", f"--out={out}"
+    call_command("replay", *files, "--ranker=paper", "--date-order=dmy")
+    assert [tag["tag"] for tag in json.loads(out.read_text())["hashtags"]] == ["ferry"]

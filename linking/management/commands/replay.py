@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from ingestion.files.options import FileOptions
 from ingestion.files.reporting import print_reports
 from ingestion.models import Article
 from ingestion.text.plain import counted
@@ -35,6 +36,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--fetch-pages", action="store_true", help="download each article's page for its body"
         )
+        FileOptions.add_arguments(parser)
 
     def handle(
         self, *, articles: list[Path], posts: list[Path], out: Path, ranker: str, **options: Any
@@ -42,7 +44,13 @@ class Command(BaseCommand):
         check_paths([*articles, *posts], out)
         report = partial(print_reports, out=self.stdout, err=self.stderr)
         age = timedelta(0) if options["at_publication"] else CURRENT_FOR
-        with loaded_archive(articles, posts, report, fetch_pages=options["fetch_pages"]):
+        with loaded_archive(
+            articles,
+            posts,
+            report,
+            options=FileOptions.of(options),
+            fetch_pages=options["fetch_pages"],
+        ):
             rank_all_due_articles(AFTERWARDS, shipped_ranker(ranker), until_age=age)
             write_run(out, stored_run())
             total = Article.objects.count()

@@ -1,0 +1,60 @@
+"""Dating the records of one file, where one date may show how to read another."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime, tzinfo
+from functools import cached_property
+from pathlib import Path
+
+from ingestion.files.columns import Columns
+from ingestion.files.opening import UnreadableError, open_bytes
+from ingestion.files.options import FileOptions
+from ingestion.files.records import read_records
+from ingestion.text.written_dates import DATE_ORDERS, date_readings
+
+
+class FileDates:
+    def __init__(self, path: Path, columns: Columns, options: FileOptions, zone: tzinfo) -> None:
+        self.path, self.columns, self.options = path, columns, options
+        self.zone = options.time_zone or zone
+
+    def of(self, row: Mapping[str, str]) -> datetime:
+        """Raises ValueError rather than guess."""
+        text = _date_in(row)
+        readings = date_readings(text, self.zone)
+        if order := self.options.date_order:
+            if order not in readings:
+                raise ValueError(f"{text!r} is not a date under --date-order {order}")
+            return readings[order]
+        meanings = set(readings.values())
+        if len(meanings) > 1:
+            meanings = {readings[order] for order in readings if order in self._orders_that_fit}
+        if len(meanings) == 1:
+            return meanings.pop()
+        choices = " or ".join(
+            f"{moment.astimezone(self.zone):%-d %B %Y} (--date-order {order})"
+            for order, moment in readings.items()
+        )
+        raise ValueError(f"{text!r} could be {choices}; say which")
+
+    @cached_property
+    def _orders_that_fit(self) -> set[str]:
+        """From a pass of its own, because the date that settles it may be the file's last."""
+        orders = set(DATE_ORDERS)
+        if not self.path.is_file():  # a pipe can be read only once
+            return orders
+        with suppress(UnreadableError), open_bytes(self.path, show_progress=False) as file:
+            for _, fields in read_records(file, self.columns, self.options.encoding):
+                if not isinstance(fields, str):
+                    with suppress(ValueError):
+                        text = _date_in(self.columns.row(fields))
+                        orders.intersection_update(date_readings(text, self.zone))
+        return orders
+
+
+def _date_in(row: Mapping[str, str]) -> str:
+    if "date" not in row:
+        raise ValueError("the date is missing")
+    # Some exports keep the time of day in a column of its own.
+    date, time = row["date"], row.get("time", "")
+    return f"{date} {time}" if ":" in time and ":" not in date else date
