@@ -17,7 +17,12 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 # Whatever newsroom the developer's shell points at is none of the tests' business.
-for variable in ("DATABASE_URL", "CELERY_BROKER_URL", "INTHEKNOW_SOURCE_TOKEN"):
+for variable in (
+    "DATABASE_URL",
+    "CELERY_BROKER_URL",
+    "INTHEKNOW_X_TOKEN",
+    "INTHEKNOW_MASTODON_TOKEN",
+):
     os.environ.pop(variable, None)
 
 

@@ -14,7 +14,7 @@ DAY = timedelta(days=1)
 BURST_SHARE = 1 / 8
 SMALLEST_BURST = 30
 # Only requests of a known size may spend the end of the budget: a stream that is cut has posts on
-# the way. The most is a second at X's top rate of 250, each post bringing two others with it.
+# the way. The most is twice what those can cost, at X's top rate.
 RESERVE_SHARE = 1 / 5
 LARGEST_RESERVE = 750
 # A stream is reopened only for a worthwhile spell, because X allows few connections.
@@ -63,7 +63,6 @@ class SourceMeter:
 
     def _spend(self, source: Source, posts: int, now: datetime) -> None:
         spent = source.posts_billed_today(now)
-        posts = min(posts, max(source.daily_post_limit - spent, 0))
         self.row.update(
             billed_posts=max(spent + posts, 0),
             billed_on=billing_day(now),

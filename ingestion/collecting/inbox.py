@@ -8,12 +8,12 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import F
 
-from ingestion.collecting.health import record_gap
+from ingestion.collecting.health import record_gap, show_error
 from ingestion.collecting.interests import Interests
 from ingestion.models import Source
 from ingestion.posts.intake import Intake
 from ingestion.posts.links import note_short_links
-from ingestion.sources.deliveries import Delivery, GapCause
+from ingestion.sources.deliveries import LATEST_ARRIVAL, Delivery, GapCause
 
 # The reader waits when it is this far ahead, as it soon is in a replay.
 FULL = 10_000
@@ -26,6 +26,7 @@ class Inbox:
         self.source = source
         self.waiting: deque[Delivery] = deque()
         self.stored: deque[tuple[float, int]] = deque()  # when, and how many posts
+        self.last_notice = ""
         self.shown_rate: int | None = None
         # Whether the next gap is one that we chose.
         self.was_limited = source.state == Source.State.LIMITED
@@ -48,8 +49,17 @@ class Inbox:
                     source.last_post_at = now if new else source.last_post_at
                     source.unreadable = F("unreadable") + sum(d.is_unreadable for d in deliveries)
                     source.save(
-                        update_fields=["heard_until", "cursor", "last_post_at", "unreadable"]
+                        update_fields=[
+                            "heard_from",
+                            "heard_until",
+                            "cursor",
+                            "last_post_at",
+                            "unreadable",
+                        ]
                     )
+            for notice in {delivery.notice for delivery in deliveries} - {"", self.last_notice}:
+                show_error(self.source, notice)
+                self.last_notice = notice
             self.stored.append((time.monotonic(), new))
             for _ in deliveries:
                 self.waiting.popleft()
@@ -60,10 +70,12 @@ class Inbox:
             self.shown_rate = rate
 
     def _chosen(self, delivery: Delivery, interests: Interests, now: datetime) -> Delivery:
+        # An edit may overtake its post, or be what makes it worth keeping.
+        early_edits = [edit for edit in delivery.edits if now - edit.created_at < LATEST_ARRIVAL]
         # A network's clock may be ahead of ours, and a ranking ignores the future.
         posts = [
             post if post.created_at <= now else replace(post, created_at=now)
-            for post in delivery.posts
+            for post in (*delivery.posts, *early_edits)
             if self.source.kind.is_paid or interests.include(post)
         ]
         reposts = [one._replace(created_at=min(one.created_at, now)) for one in delivery.reposts]
@@ -79,4 +91,5 @@ class Inbox:
                     record_gap(source, before, at, cause)
                 if delivery.gap:
                     self.was_limited = False
+                source.heard_from = source.heard_from or at
                 source.heard_until = max(at, before or at)

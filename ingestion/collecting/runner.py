@@ -1,6 +1,7 @@
 """Keeping one source connected, following the phrase list, and storing what it delivers."""
 
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from django.db import connection
@@ -35,7 +36,7 @@ class SourceRunner(SourceThread):
         self.complaints: list[str] = []
 
     def work(self) -> None:
-        failures = 0
+        failures: Counter[float] = Counter()  # by kind, which its longest wait tells apart
         while not self.stopping.is_set():
             self._commit()
             if state := self._reason_to_wait():
@@ -54,10 +55,11 @@ class SourceRunner(SourceThread):
                     show_state(self.source, Source.State.REFUSED)
                     self.stopping.set()
                     return
-                failures = 0 if time.monotonic() - started > STEADY_SECONDS else failures
+                if time.monotonic() - started > STEADY_SECONDS:
+                    failures.clear()
                 show_state(self.source, Source.State.RETRYING)
-                self.stopping.wait(error.backoff.seconds(failures))
-                failures += 1
+                self.stopping.wait(error.backoff.seconds(failures[error.backoff.longest_seconds]))
+                failures[error.backoff.longest_seconds] += 1
 
     def _reason_to_wait(self) -> Source.State | None:
         if not self.source.kind.is_paid:

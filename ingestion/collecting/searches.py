@@ -6,10 +6,12 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from ingestion.collecting.throttling import wanted_phrases
+from ingestion.collecting.interests import Interests
+from ingestion.collecting.throttling import sampled_phrases, wanted_phrases
 from ingestion.models import Article, Gap, HeadStart, Source
 from ingestion.posts.intake import Intake
-from ingestion.sources.base import BudgetSpentError, Connector, Purpose
+from ingestion.posts.links import note_short_links
+from ingestion.sources.base import Connector, Purpose
 from ingestion.sources.deliveries import Delivery, GapCause
 from ingestion.timing import CURRENT_FOR, LOOK_BACK
 
@@ -21,11 +23,16 @@ def fill_a_gap(source: Source, connector: Connector, now: datetime) -> None:
     unfilled = source.gaps.filter(cause=GapCause.OUTAGE, search="")
     if gap := unfilled.filter(end__gt=now - CURRENT_FOR).first():
         start = max(gap.start, now - LOOK_BACK)
-        found = connector.search(wanted_phrases(now), start, gap.end, Purpose.SEARCH)
-        count, is_whole = _store(found)
-        if (is_whole or count) and not connector.closed.is_set():
-            outcome = Gap.Search.COMPLETE if is_whole and start == gap.start else Gap.Search.PARTIAL
+        phrases, found = wanted_phrases(now), list[Delivery]()
+        outcome = Gap.Search.PARTIAL
+        try:
+            _store(connector.search(phrases, start, gap.end, Purpose.SEARCH), found)
+            if start == gap.start and not (connector.closed.is_set() or sampled_phrases(now, now)):
+                outcome = Gap.Search.COMPLETE
             unfilled.filter(pk=gap.pk, end=gap.end).update(search=outcome)
+        finally:
+            if found:  # to try again would be to pay again
+                unfilled.filter(pk=gap.pk, end=gap.end).update(search=outcome)
 
 
 def give_a_head_start(source: Source, connector: Connector, now: datetime) -> None:
@@ -36,19 +43,18 @@ def give_a_head_start(source: Source, connector: Connector, now: datetime) -> No
     )
     if article := new.order_by("-outlet__is_ours", "-published_at").first():
         wanted, start = wanted_phrases(now, article.phrases()), article.published_at - LOOK_BACK
-        _, is_done = _store(connector.search(wanted, start, None, Purpose.HEAD_START))
-        if is_done and not connector.closed.is_set():
+        _store(connector.search(wanted, start, None, Purpose.HEAD_START), [])
+        if not connector.closed.is_set():
             HeadStart.objects.create(source=source, article=article)
 
 
-def _store(found: Iterator[Delivery]) -> tuple[int, bool]:
-    """What was paid for is stored whatever happens next. Gives its count, and if it was all."""
-    deliveries: list[Delivery] = []
+def _store(search: Iterator[Delivery], found: list[Delivery]) -> None:
+    """What was paid for is stored, and left in `found`, whatever happens next."""
     try:
-        for delivery in found:
-            deliveries.append(delivery)
-    except BudgetSpentError:
-        return len(deliveries), False
+        for delivery in search:
+            found.append(delivery)
     finally:
-        Intake.of(deliveries).store(timezone.now())
-    return len(deliveries), True
+        if found:
+            now, intake = timezone.now(), Intake.of(found)
+            intake.store(now)
+            note_short_links(intake.delivery.posts, Interests.current(now).sites, now)

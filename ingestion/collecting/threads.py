@@ -5,7 +5,7 @@ import threading
 import traceback
 from abc import ABC, abstractmethod
 
-from django.db import Error, connection
+from django.db import InterfaceError, OperationalError, connection
 
 from ingestion.base.locks import lock_if_free
 from ingestion.collecting.budget import SourceMeter
@@ -15,6 +15,7 @@ from ingestion.sources.base import Connector, Setup
 
 log = logging.getLogger(__name__)
 
+OUTAGE = (InterfaceError, OperationalError)
 RETRY_SECONDS = 2.0
 AFTER_BUG_SECONDS = 60
 
@@ -62,7 +63,7 @@ class SourceThread(threading.Thread, ABC):
                 with lock_if_free(self.name) as mine:
                     if mine and not self._worked():
                         pause = AFTER_BUG_SECONDS
-            except Error as error:
+            except OUTAGE as error:
                 log.warning("%s is waiting for the database: %s", self.source, error)
             connection.close()
             self.stopping.wait(pause)
@@ -72,7 +73,7 @@ class SourceThread(threading.Thread, ABC):
             self.work()
         except Source.DoesNotExist:
             self.stopping.set()
-        except Error:
+        except OUTAGE:
             raise
         except Exception as error:
             log.error("%s failed\n%s", self.name, self.source.redacted(traceback.format_exc()))

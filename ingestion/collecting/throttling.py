@@ -1,10 +1,14 @@
 """The step that keeps any one phrase from spending a paid source's whole budget."""
 
+import math
+import statistics
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
+from django.db import transaction
 from django.db.models import QuerySet, Sum
 
 from ingestion.base.meaning_model import ON_TOPIC, meaning_model
@@ -14,14 +18,15 @@ from ingestion.text.phrases import PhraseMatcher
 
 HOUR = timedelta(hours=1)
 MOST_POSTS_READ = 5_000
-# A phrase is costly if, in an hour, it brings this many posts and this share of the hour's budget.
+# A phrase is costly if it brings this many posts, and this share of the budget for the period.
 FEWEST_COSTLY = 20
 COSTLY_SHARE = 0.25
 POSTS_JUDGED = 20
 LEAST_ON_TOPIC = 0.25  # of those posts
 SAMPLED_FOR = timedelta(hours=2)  # and then tried whole again, unless it is still costly
 DROPPED_FOR = timedelta(hours=12)
-SHORTEST_SPAN = timedelta(seconds=10)
+SHORTEST_WAIT = timedelta(milliseconds=4)  # between posts, at X's top rate
+LONGEST_PERIOD = timedelta(hours=12)
 
 
 class Heard(NamedTuple):
@@ -42,7 +47,7 @@ def throttles_between(start: datetime, end: datetime) -> QuerySet[Throttle]:
 
 def sampled_phrases(start: datetime, end: datetime) -> set[str]:
     """Counts of these phrases' posts in that period are only the least that there were."""
-    sampled = throttles_between(start, end).filter(percent__gt=0)
+    sampled = throttles_between(start, end).filter(is_on_topic=True)
     return set(sampled.values_list("phrase", flat=True))
 
 
@@ -51,37 +56,57 @@ def review_phrases(now: datetime) -> int:
     paid = Source.objects.paid().filter(is_active=True)
     if not (daily := paid.aggregate(posts=Sum("daily_post_limit"))["posts"]):
         return 0
-    fair_share = daily / 24 * COSTLY_SHARE
+    fair_rate = daily / 24 * COSTLY_SHARE
+    # An hour, or on a small budget as long as it takes to hear enough.
+    period = min(HOUR * max(FEWEST_COSTLY / fair_rate, 1), LONGEST_PERIOD)
+    costly = max(FEWEST_COSTLY, min(fair_rate, MOST_POSTS_READ * COSTLY_SHARE))
     throttles = {throttle.phrase: throttle for throttle in throttles_between(now, now)}
     changed = 0
-    for phrase, posts in _heard_lately(paid, now).items():
-        throttle = throttles.get(phrase)
-        posts = [post for post in posts if not throttle or post.created_at > throttle.start]
-        if len(posts) < max(FEWEST_COSTLY, min(fair_share, MOST_POSTS_READ * COSTLY_SHARE)):
-            continue
-        if throttle and not throttle.percent:
-            continue
-        # From the first post to the last, because the budget may have cut the stream since.
-        span = max(posts[0].created_at - posts[-1].created_at, SHORTEST_SPAN)
-        rate = len(posts) * (HOUR / span) * 100 / (throttle.percent if throttle else 100)
-        percent = (
-            min(max(int(100 * fair_share / rate), 1), 99) if _is_on_topic(phrase, posts, now) else 0
-        )
-        if throttle:
-            Throttle.objects.filter(pk=throttle.pk).update(end=now)
-        end = now + (SAMPLED_FOR if percent else DROPPED_FOR)
-        Throttle.objects.create(
-            phrase=phrase, percent=percent, posts_per_hour=rate, start=now, end=end
-        )
-        changed += 1
+    for phrase, posts in _heard_lately(paid, period, now).items():
+        last = throttles.get(phrase)
+        posts = [post for post in posts if not last or post.created_at > last.start]
+        if len(posts) >= costly and (last is None or last.percent):
+            rate = _posts_per_hour(posts) * 100 / (last.percent if last else 100)
+            _throttle(phrase, rate, fair_rate, _is_on_topic(phrase, posts, now), now)
+            changed += 1
     return changed
 
 
-def _heard_lately(paid: QuerySet[Source], now: datetime) -> dict[str, list[Heard]]:
+def _posts_per_hour(posts: list[Heard]) -> float:
+    """From the usual wait between two, since the budget may have closed the stream in between."""
+    waits = ((later.created_at - earlier.created_at) / HOUR for later, earlier in pairwise(posts))
+    # Where posts come at random, the median wait is ln 2 of the mean.
+    return math.log(2) / max(statistics.median(waits), SHORTEST_WAIT / HOUR)
+
+
+@transaction.atomic
+def _throttle(phrase: str, rate: float, fair_rate: float, is_on_topic: bool, now: datetime) -> None:
+    was_least = throttles_between(now, now).filter(phrase=phrase, percent=1).exists()
+    throttles_between(now, now).filter(phrase=phrase).update(end=now)
+    spells = [(min(max(int(100 * fair_rate / rate), 1), 99), SAMPLED_FOR)]
+    if not is_on_topic:
+        spells = [(0, DROPPED_FOR)]
+    elif was_least:  # X samples no finer, so it has to rest in between
+        spells = [(0, SAMPLED_FOR), (1, SAMPLED_FOR)]
+    for percent, length in spells:
+        Throttle.objects.create(
+            phrase=phrase,
+            percent=percent,
+            is_on_topic=is_on_topic,
+            posts_per_hour=rate,
+            start=now,
+            end=now + length,
+        )
+        now += length
+
+
+def _heard_lately(
+    paid: QuerySet[Source], period: timedelta, now: datetime
+) -> dict[str, list[Heard]]:
     """Each phrase's posts, newest first. A packed rule does not say which phrase matched."""
     matcher = PhraseMatcher(StreamPhrase.objects.values_list("text", flat=True))
     posts = Post.objects.filter(
-        network__in=paid.values("network"), created_at__range=(now - HOUR, now)
+        network__in=paid.values("network"), created_at__range=(now - period, now)
     ).order_by("-created_at")
     heard = defaultdict(list)
     for text, at, terms in posts.values_list("text", "created_at", "terms")[:MOST_POSTS_READ]:

@@ -5,12 +5,13 @@ from django.db import models
 from django.db.models import Q
 
 from ingestion.sources import NETWORK_NAMES
+from ingestion.sources.bluesky.posts import HANDLE_OR_DID
 from ingestion.sources.deliveries import Standing
 
 # A handle, alone or in the address of its profile.
 HANDLES = {
     "x": r"(?:https?://(?:www\.)?(?:x|twitter)\.com/|@)?(?P<name>\w{1,15})",
-    "bluesky": r"(?:https?://bsky\.app/profile/|@)?(?P<name>did:\w+:[\w.:%-]+|[\w-]+(?:\.[\w-]+)+)",
+    "bluesky": rf"(?:https?://bsky\.app/profile/|@)?(?P<name>{HANDLE_OR_DID.pattern})",
     "mastodon": r"(?:https?://(?P<server>[\w.-]+)(?::\d+)?/)?@?(?P<name>[\w.-]+(?:@[\w.-]+)?)",
 }
 EXAMPLES = {"x": "@example", "bluesky": "example.bsky.social", "mastodon": "@news@example.social"}

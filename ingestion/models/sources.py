@@ -98,6 +98,7 @@ class Source(models.Model):
     # Committed with the posts that came up to that point.
     heard_until = models.DateTimeField(null=True, editable=False)
     cursor = models.TextField(blank=True, editable=False)
+    heard_from = models.DateTimeField(null=True, editable=False)
 
     billed_posts = models.PositiveIntegerField(default=0, editable=False)
     billed_on = models.DateField(null=True, editable=False)
@@ -205,7 +206,8 @@ class Throttle(models.Model):
     """A period in which a phrase brought too many paid posts to take them all."""
 
     phrase = models.TextField()
-    percent = models.PositiveSmallIntegerField(help_text="Of its posts. 0 if it was off topic.")
+    percent = models.PositiveSmallIntegerField(help_text="Of its posts.")
+    is_on_topic = models.BooleanField(default=True)
     posts_per_hour = models.PositiveIntegerField(help_text="An estimate, before sampling.")
     start = models.DateTimeField()
     end = models.DateTimeField(db_index=True)

@@ -19,7 +19,10 @@ def delete_expired_posts(now: datetime) -> int:
     """Delete one batch of the posts that are past their time, and return how many."""
     Citation.objects.filter(cited_at__lt=now - CITED_POST_RETENTION).delete()
     is_cited = Exists(Citation.objects.filter(post=OuterRef("pk")))
-    expired = Post.objects.filter(~is_cited, stored_at__lt=now - POST_RETENTION)
+    # Only through its original can a repost be found when that one's author goes.
+    reposts = Post.objects.filter(network=OuterRef("network"), repost_of=OuterRef("external_id"))
+    is_reposted = Exists(reposts.exclude(repost_of="").exclude(pk=OuterRef("pk")))
+    expired = Post.objects.filter(~is_cited, ~is_reposted, stored_at__lt=now - POST_RETENTION)
     ids = list(expired.values_list("id", flat=True)[:BATCH])
     with transaction.atomic():
         lock_for_transaction(WRITING_POSTS)

@@ -11,7 +11,7 @@ from ingestion.base.locks import lock_for_transaction
 from ingestion.models import Post
 from ingestion.posts.removal import change_accounts, delete_rows, remove_posts
 from ingestion.posts.standing import WRITING_POSTS, with_reposts
-from ingestion.posts.storing import PostBatch, storable_id, store_posts
+from ingestion.posts.storing import PostBatch, link_keys, storable_id, store_posts
 from ingestion.sources.deliveries import Delivery, IncomingPost, Repost
 from ingestion.text.hashtags import spelling_in
 from ingestion.text.plain import storable
@@ -80,11 +80,13 @@ def _with_their_originals(reposts: Sequence[Repost]) -> list[IncomingPost]:
 def _edit(edits: Sequence[IncomingPost], now: datetime) -> None:
     """Whatever was worked out from the old text goes with its row, and so do its reposts."""
     latest = {(edit.network, edit.external_id): edit for edit in edits}
-    changed = [
-        (post, edit)
-        for key, post in _stored(set(latest)).items()
-        if (edit := latest.get(key))
-        and (storable(edit.text), edit.is_sensitive) != (post.text, post.is_sensitive)
-    ]
+    changed = []
+    for key, post in _stored(set(latest)).items():
+        if not (edit := latest.get(key)):
+            continue
+        if (storable(edit.text), edit.is_sensitive) != (post.text, post.is_sensitive):
+            changed.append((post, edit))
+        elif (keys := link_keys(edit.links)) != post.link_keys:  # its link card has arrived
+            Post.objects.filter(pk=post.pk).update(link_keys=keys)
     delete_rows(with_reposts([post.pk for post, _ in changed]))
     store_posts([replace(edit, created_at=post.created_at) for post, edit in changed], now)

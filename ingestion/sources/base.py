@@ -19,9 +19,11 @@ Phrases = Mapping[str, int]
 class Backoff:
     first_seconds: float
     longest_seconds: float
+    step_seconds: float = 0  # added at each failure; without it, the wait doubles
 
     def seconds(self, earlier_failures: int) -> float:
-        return min(self.first_seconds * 2.0 ** min(earlier_failures, 30), self.longest_seconds)
+        wait = self.first_seconds * 2.0 ** min(earlier_failures, 30)
+        return min(wait + self.step_seconds * earlier_failures, self.longest_seconds)
 
 
 class SourceError(Exception):
@@ -106,7 +108,7 @@ class Connector(ABC):
         raise NotImplementedError
 
     def recheck(self, keys: Sequence[str]) -> tuple[Delivery, Sequence[str]]:
-        """What has become of these posts, and which of them are known to be still public."""
+        """What has become of these posts, and which need not be asked about for now."""
         raise NotImplementedError
 
     def profiles(self, accounts: Sequence[str], *, by_handle: bool) -> list[Profile]:

@@ -89,6 +89,7 @@ class Delivery:
     cursor: str = ""  # where to resume
     gap: GapCause | None = None  # set if posts were missed between the last moment heard and `at`
     is_unreadable: bool = False
+    notice: str = ""  # trouble that staff should see, though collection goes on
 
     def __len__(self) -> int:
         parts = (self.posts, self.reposts, self.edits, self.removals, self.accounts)

@@ -18,7 +18,7 @@ from ingestion.text.dates import parse_instant
 from ingestion.text.plain import one_line, shorten
 
 ANSWER_SECONDS = 15
-LARGEST_MESSAGE = 4_000_000
+LARGEST_MESSAGE = 16_000_000  # a 1 MB record, however it is escaped
 CLOSE_NOTICED_SECONDS = 0.2
 
 AFTER_BREAK = Backoff(0.25, 60)
@@ -74,7 +74,7 @@ def open_socket(
             open_timeout=ANSWER_SECONDS,
             close_timeout=1,
             max_size=LARGEST_MESSAGE,
-            max_queue=1024,
+            max_queue=256,
         )
     except InvalidStatus as error:
         answer = error.response

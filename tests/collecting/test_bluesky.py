@@ -140,6 +140,7 @@ def test_an_accounts_standing_reaches_its_posts(bluesky):
             deliver(bluesky, f"#{status}", status)
             bluesky.set_status(status, status)
         bluesky.set_status("deactivated", None)
+        bluesky.set_status("suspended", "desynchronized")
         deliver(bluesky, "#zzz")
     assert texts() == ["#deactivated", "#suspended", "#throttled", "#zzz"]
     assert Post.objects.get(is_hidden=True).text == "#suspended"

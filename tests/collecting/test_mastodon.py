@@ -9,6 +9,7 @@ from ingestion.models import Gap, Post, Source
 from ingestion.posts.citing import cite
 from ingestion.sources.web import AFTER_HTTP_ERROR, StatusError
 from newsrooms.local.standins.mastodon import STREAM_PATH, MastodonStandIn
+from newsrooms.local.standins.server import Answer
 from tests.collecting.running import (
     calls_to,
     collector,
@@ -150,3 +151,21 @@ def test_cited_posts_are_rechecked_since_polling_brings_no_deletes(mastodon):
         Post.objects.update(stored_at=timezone.now() - DAY)
         eventually(lambda: Post.objects.filter(checked_at=None).count() == 0)
     assert texts() == ["#stays"]
+
+
+def test_a_stream_that_would_not_open_is_shown_and_tried_again(mastodon):
+    mastodon.stream_faults = [Answer(status=502)]
+    with collector():
+        deliver(mastodon, "#streamed")
+    assert "Polling, because the stream would not open" in Source.objects.get().last_error
+
+
+def test_an_edit_that_overtakes_its_post_is_what_is_kept(mastodon):
+    status = MastodonStandIn().post("#first wording", "ansa", id="999")
+    with collector():
+        streaming(mastodon)
+        mastodon.announce("status.update", json.dumps(status | {"content": "#second wording"}))
+        deliver(mastodon, "#between", "bram")
+        mastodon.announce("update", json.dumps(status))
+        deliver(mastodon, "#zzz", "bram")
+    assert texts() == ["#between", "#second wording", "#streaming", "#zzz"]

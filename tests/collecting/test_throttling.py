@@ -42,7 +42,7 @@ def test_one_that_is_on_topic_is_sampled_and_its_counts_marked(article):
     flood(FERRY_TALK[2])
     assert (review_phrases(NOW), review_phrases(NOW + SECOND)) == (1, 0)
     assert wanted_phrases(NOW)["ferry strike"] == 1
-    assert 3500 < Throttle.objects.get().posts_per_hour < 3800
+    assert 2400 < Throttle.objects.get().posts_per_hour < 3600
     rank_due()
     assert Ranking.objects.get().is_sampled
 
@@ -71,3 +71,18 @@ def test_a_sampled_phrase_gets_a_rule_of_its_own(x):
         eventually(lambda: x.is_connected)
         assert sum(x.post("Ferry strike") for _ in range(100)) == 10
         assert x.post("Ferry in the harbour")
+
+
+def test_time_that_the_stream_was_closed_does_not_make_a_phrase_look_cheap():
+    for hours in range(2):
+        flood(FERRY_TALK[2], 12, NOW - hours * DAY / 24)
+    review_phrases(NOW)
+    assert wanted_phrases(NOW)["ferry strike"] == 1
+
+
+def test_a_phrase_too_costly_even_at_one_percent_rests_between_spells():
+    for moment in (NOW, NOW + 100 * SECOND):
+        flood(FERRY_TALK[2], end=moment)
+        review_phrases(moment)
+    percents = [wanted_phrases(NOW + hours * DAY / 24).get("ferry strike") for hours in (1, 3, 5)]
+    assert percents == [None, 1, 100]

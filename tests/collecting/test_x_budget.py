@@ -85,7 +85,7 @@ def test_a_flood_at_xs_top_rate_stays_inside_the_budget_through_a_restart(x):
     with collector():
         time.sleep(0.5)
         counted = Source.objects.get().billed_posts
-        assert Post.objects.count() <= x.billed <= counted <= 300
+        assert Post.objects.count() <= x.billed < counted - 50 < 250
         assert len(calls_to(x, STREAM_PATH)) == 1
 
         yesterday = timezone.now() - DAY

@@ -89,3 +89,13 @@ def test_cited_posts_are_rechecked_and_the_others_lose_their_text(x):
     assert drop_unchecked_text(timezone.now()) == 1
     assert texts() == ["", "Ferry strike cited"]
     assert 3 < x.billed <= Source.objects.get().billed_posts
+
+
+def test_a_phrase_that_search_refuses_spoils_no_other(x):
+    listen_for("ferry strike", "flood barrier", "cup final")
+    x.refused_words = {"flood"}
+    Source.objects.update(heard_until=timezone.now() - HOUR)
+    post_many(x, 5, MINUTE)
+    with collector():
+        eventually(Gap.objects.exclude(search="").exists)
+    assert Post.objects.count() == x.billed == 5

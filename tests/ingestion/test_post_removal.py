@@ -145,3 +145,10 @@ def test_notes_on_what_we_never_held_are_soon_forgotten():
     assert Tombstone.objects.count() == Account.objects.count() == 1
     forget_old_notes(NOW + 4 * DAY)
     assert Tombstone.objects.count() == Account.objects.count() == 0
+
+
+def test_an_original_outlives_its_week_while_it_has_reposts():
+    apply(posts=[ORIGINAL])
+    apply(NOW + 5 * DAY, posts=[RETWEET])
+    assert delete_expired_posts(NOW + 8 * DAY) == 0
+    assert [delete_expired_posts(NOW + 13 * DAY) for _ in range(2)] == [1, 1]

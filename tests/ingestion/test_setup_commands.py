@@ -7,9 +7,9 @@ pytestmark = pytest.mark.django_db
 
 
 def test_a_source_takes_its_token_from_the_environment_and_keeps_it(x, monkeypatch, capsys):
-    monkeypatch.setenv("INTHEKNOW_SOURCE_TOKEN", x.token)
+    monkeypatch.setenv("INTHEKNOW_X_TOKEN", x.token)
     call_command("add_source", "x", "--url", x.url)
-    monkeypatch.delenv("INTHEKNOW_SOURCE_TOKEN")
+    monkeypatch.delenv("INTHEKNOW_X_TOKEN")
     call_command("add_source", "x", "--url", x.url, "--daily-post-limit=50")
     source = Source.objects.get()
     assert (source.token, source.daily_post_limit) == (x.token, 50)
@@ -29,9 +29,10 @@ def test_a_source_that_could_not_work_is_refused(x, options, cause):
         call_command("add_source", "x", "--url", x.url, *options)
 
 
-def test_bluesky_needs_nothing_and_is_never_given_anothers_token(monkeypatch, capsys):
-    monkeypatch.setenv("INTHEKNOW_SOURCE_TOKEN", "for-x")
+def test_free_networks_need_no_token_and_are_never_given_xs(monkeypatch, x):
+    monkeypatch.setenv("INTHEKNOW_X_TOKEN", "for-x")
     call_command("add_source", "bluesky")
-    assert Source.objects.get().token == ""
+    call_command("add_source", "mastodon", "--url", x.url)
+    assert [source.token for source in Source.objects.all()] == ["", ""]
     with pytest.raises(CommandError, match="only for x"):
         call_command("add_source", "bluesky", "--daily-post-limit=50")

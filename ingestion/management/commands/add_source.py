@@ -11,7 +11,6 @@ from ingestion.collecting.editing import save_source
 from ingestion.models import Source
 from ingestion.sources import CONNECTORS
 
-TOKEN_VARIABLE = "INTHEKNOW_SOURCE_TOKEN"
 # Each option, and the network that it is for.
 OWN_OPTIONS = {"profiles_url": "bluesky", "daily_post_limit": "x", "search_only": "x"}
 
@@ -26,7 +25,7 @@ class Command(BaseCommand):
         )
         parser.add_argument(
             "--token",
-            help=f"X's bearer token, or a Mastodon access token (default: ${TOKEN_VARIABLE})",
+            help="default: $INTHEKNOW_X_TOKEN or $INTHEKNOW_MASTODON_TOKEN",
         )
         parser.add_argument("--profiles-url", help="Bluesky: where to look up handles")
         parser.add_argument("--daily-post-limit", type=int, metavar="N", help="X: the budget")
@@ -44,7 +43,7 @@ class Command(BaseCommand):
                     raise CommandError(f"--{name.replace('_', '-')} is only for {owner}.")
                 setattr(source, name, options[name])
         if source.kind.takes_token:
-            token = token or os.environ.get(TOKEN_VARIABLE) or source.token
+            token = token or os.environ.get(_token_variable(source)) or source.token
             source.token = (token or self._ask_for_token(source)).strip()
         source.is_active = True
         try:
@@ -62,5 +61,12 @@ class Command(BaseCommand):
         if not source.kind.needs_token:
             return ""
         if not sys.stdin.isatty():
-            raise CommandError(f"{source} needs a bearer token: set {TOKEN_VARIABLE} or --token.")
+            raise CommandError(
+                f"{source} needs a bearer token: set {_token_variable(source)} or --token."
+            )
         return getpass(f"Bearer token for {source}: ")
+
+
+def _token_variable(source: Source) -> str:
+    """One for each network, so that one network's token is never sent to another."""
+    return f"INTHEKNOW_{source.network.upper()}_TOKEN"

@@ -11,13 +11,9 @@ from ingestion.text.dates import parse_instant
 
 POST, REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
 KINDS = frozenset({"commit", "account", "identity", "sync"})
-STANDINGS = {
-    "deleted": Standing.DELETED,
-    "takendown": Standing.DELETED,
-    # These say that its server is in trouble, and nothing about the account.
-    "desynchronized": Standing.ACTIVE,
-    "throttled": Standing.ACTIVE,
-}
+GONE = ("deleted", "takendown")
+# These say that its server is in trouble, and nothing about the account.
+SERVER_TROUBLE = ("desynchronized", "throttled")
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
 
@@ -69,8 +65,8 @@ def read_jetstream_event(message: dict[str, Any]) -> Delivery:
     at = EPOCH + event.time_us * MICROSECOND if event.time_us else parse_instant(event.time)
     if kind == "commit":
         return _read_commit(event.commit or msgspec.convert(payload, Commit), event.did, at)
-    if account := event.account:
-        inactive = STANDINGS.get(account.status or "", Standing.HIDDEN)
+    if (account := event.account) and account.status not in SERVER_TROUBLE:
+        inactive = Standing.DELETED if account.status in GONE else Standing.HIDDEN
         standing = Standing.ACTIVE if account.active else inactive
         return Delivery(accounts=[AccountChange("bluesky", event.did, standing, at)], at=at)
     return Delivery(at=at)

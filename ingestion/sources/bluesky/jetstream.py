@@ -11,7 +11,7 @@ import msgspec
 from ingestion.sources import web
 from ingestion.sources.base import Connector, Deliver, SourceError
 from ingestion.sources.bluesky.events import EPOCH, MICROSECOND, POST, REPOST, read_jetstream_event
-from ingestion.sources.bluesky.posts import Author
+from ingestion.sources.bluesky.posts import HANDLE_OR_DID, Author
 from ingestion.sources.deliveries import Delivery, GapCause, Profile
 
 DEFAULT_URL = "wss://jetstream.us-east.bsky.network"
@@ -47,7 +47,10 @@ class BlueskyConnector(Connector):
 
     def profiles(self, accounts: Sequence[str], *, by_handle: bool) -> list[Profile]:
         own = self.setup.profiles_url or self.setup.url
-        query = urlencode({"actors": accounts}, doseq=True)
+        # One malformed name, as an import may have, would fail the whole request.
+        if not (actors := list(filter(HANDLE_OR_DID.fullmatch, accounts))):
+            return []
+        query = urlencode({"actors": actors}, doseq=True)
         url = f"{web.origin(own or DEFAULT_PROFILES_URL)}{PROFILES_PATH}?{query}"
         try:
             found = msgspec.convert(web.get_json(url, {}), Profiles)
@@ -62,6 +65,7 @@ class BlueskyConnector(Connector):
         query: dict[str, object] = {
             "collections" if endpoint.endswith(V2_PATH) else "wantedCollections": [POST, REPOST]
         }
+        query["maxMessageSizeBytes"] = web.LARGEST_MESSAGE  # or it would be replayed for ever
         if resumed_at:
             query["cursor"] = (resumed_at - REWIND - EPOCH) // MICROSECOND
         with web.open_socket(f"{endpoint}?{urlencode(query, doseq=True)}", endpoint, {}) as socket:

@@ -1,5 +1,6 @@
 """Reading Bluesky's post records, and the views of them that its API gives."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -12,6 +13,10 @@ from ingestion.text.hashtags import find_hashtags
 from ingestion.text.urls import find_links
 
 SENSITIVE_LABELS = frozenset({"porn", "sexual", "nudity", "graphic-media", "gore", "!warn"})
+HANDLE_OR_DID = re.compile(
+    r"did:[a-z]+:[\w.:%-]*[\w.-]|(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z](?:[a-z0-9-]*[a-z0-9])?",
+    re.ASCII,
+)
 UNVERIFIED_HANDLE = "handle.invalid"
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import count
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -17,9 +18,10 @@ from ingestion.sources.mastodon.statuses import read_mastodon_status
 PAGE = 40
 REQUEST_SECONDS = 2.0  # half of the 300 calls in 5 minutes that a server allows
 POLL_SECONDS = 10.0
+POLLS_BETWEEN_TRIES = 6  # of a stream that would not open
 LONGEST_CATCH_UP = timedelta(hours=24)
 MOST_TAGS = 60
-NEEDS_LOGIN = (401, 403, 422)
+NEEDS_LOGIN = (401, 422)
 
 
 class Urls(msgspec.Struct):
@@ -76,9 +78,11 @@ class MastodonConnector(Connector):
         try:
             return self._as_edit(web.get_json(alias, self.login)), keys
         except web.StatusError as error:
-            if error.status not in (404, 410):
+            if error.status in (404, 410):
+                return Delivery(removals=[Removal("mastodon", alias)]), []
+            if error.status == 429:
                 raise
-            return Delivery(removals=[Removal("mastodon", alias)]), []
+            return Delivery(), keys  # it waits for its next turn, so as to hold up no other
 
     def _configuration(self) -> Configuration:
         try:
@@ -98,9 +102,11 @@ class MastodonConnector(Connector):
             self._read_page("public", deliver)
             deliver(Delivery(at=now, gap=GapCause.OUTAGE))
         self._catch_up("public", deliver)
-        if self.login:  # streams need a user's token
-            self._stream(streaming_url or self.server, deliver)
-        while not self.closed.wait(POLL_SECONDS):
+        for poll in count():
+            if self.login and poll % POLLS_BETWEEN_TRIES == 0:  # streams need a user's token
+                self._stream(streaming_url or self.server, deliver)
+            if self.closed.wait(POLL_SECONDS):
+                return
             self._catch_up("public", deliver)
 
     def _read_tags(self, deliver: Deliver) -> None:
@@ -139,15 +145,16 @@ class MastodonConnector(Connector):
         try:
             url = f"{web.origin(streaming_url, for_socket=True)}/api/v1/streaming?stream=public"
             if self.server.startswith("https:") and not url.startswith("wss:"):
-                return  # the token must not travel in the clear
+                raise ValueError("it is not encrypted")  # the token must not travel in the clear
             with web.open_socket(url, self.server, self.login) as socket:
                 is_connected = True
                 self._catch_up("public", deliver)  # what came while it was opening
                 for message in web.messages(socket, self.closed):
                     deliver(self._read_event(message))
-        except (SourceError, ValueError):
+        except (SourceError, ValueError) as error:
             if is_connected:
                 raise
+            deliver(Delivery(notice=f"Polling, because the stream would not open: {error}"))
 
     def _read_event(self, message: dict[str, Any]) -> Delivery:
         now, event, payload = datetime.now(UTC), message.get("event"), message.get("payload")

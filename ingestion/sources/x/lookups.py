@@ -1,5 +1,6 @@
 """X's recent search and its look-ups, through tweepy. Each call is paid for before it is made."""
 
+import random
 import re
 import threading
 import time
@@ -14,13 +15,14 @@ from requests import RequestException
 
 from ingestion.sources.base import Phrases, Purpose, Setup, SourceError
 from ingestion.sources.deliveries import Delivery, Profile, Removal
-from ingestion.sources.x.posts import FIELDS, User, count_billed, read_x_payload
+from ingestion.sources.x.posts import FIELDS, User, count_billed, describe_error, read_x_payload
 from ingestion.sources.x.rules import ALL, LONGEST_QUERY, Rule, clauses_for, pack
-from ingestion.sources.x.transport import AFTER_HTTP_ERROR, TWEEPY_URL, XTransport
+from ingestion.sources.x.transport import AFTER_HTTP_ERROR, TWEEPY_URL, BadRequestError, XTransport
 
 SMALLEST_PAGE, LARGEST_PAGE = 10, 100
 SEARCH_SECONDS = 2.5  # X allows 450 searches in 15 minutes
 NO_RETWEETS = " -is:retweet"  # so that no original has to be fetched, and a page's cost is known
+MOST_REFUSALS = 15  # in one search: enough to find two phrases at fault
 POSTS_PER_USER = 2  # X charges twice as much for a user
 # Deleted, or its author is protected or suspended.
 GONE = ("resource-not-found", "not-authorized-for-resource")
@@ -35,34 +37,69 @@ class XLookups:
         self.meter = setup.meter
         self.closed = closed
         self.search_after = 0.0
+        self.refused: set[str] = set()  # clauses
 
     def search(
         self, phrases: Phrases, start: datetime, end: datetime | None, purpose: Purpose
     ) -> Iterator[Delivery]:
         """Every query gets a small page before any gets a second."""
-        rules = pack(clauses_for(phrases), LONGEST_QUERY - len(NO_RETWEETS))
-        is_head_start = purpose is Purpose.HEAD_START
-        pages: deque[tuple[Rule, str | None]] = deque((rule, None) for rule in rules)
+        pages: deque[tuple[Rule, str | None]] = deque(
+            (rule, None) for rule in self._queries(phrases, purpose)
+        )
+        refusals = 0
         while pages and not self.closed.wait(self.search_after - time.monotonic()):
             rule, token = pages.popleft()
-            size = self.meter.take(purpose, SMALLEST_PAGE, LARGEST_PAGE if token else SMALLEST_PAGE)
-            self.search_after = time.monotonic() + SEARCH_SECONDS
-            page = self._paid_for(
-                size,
-                self.client.search_recent_tweets,
-                query=f"{Rule(rule.clauses)}{NO_RETWEETS}",
-                start_time=start,
-                end_time=end,
-                max_results=size,
-                next_token=token,
-                tweet_fields=FIELDS,
-            )
+            try:
+                page = self._search_page(rule, token, start, end, purpose)
+            except BadRequestError:
+                if (refusals := refusals + 1) > MOST_REFUSALS:
+                    raise
+                pages.extendleft((half, None) for half in self._halves(rule))
+                continue
             yield from map(_read_post, page.get("data", []))
-            if is_head_start:
+            if purpose is Purpose.HEAD_START:
                 return
-            # Search cannot sample, so a sampled phrase gets its first page only.
             if (token := page.get("meta", {}).get("next_token")) and rule.percent == ALL:
                 pages.append((rule, token))
+
+    def _queries(self, phrases: Phrases, purpose: Purpose) -> list[Rule]:
+        clauses = {
+            one: part for one, part in clauses_for(phrases).items() if one not in self.refused
+        }
+        rules = pack(clauses, LONGEST_QUERY - len(NO_RETWEETS))
+        if purpose is Purpose.HEAD_START:
+            return rules
+        random.shuffle(rules)  # so that a small budget does not always go to the same few
+        # Search cannot sample, so a sampled phrase gets one small page, that share of the time.
+        return [rule for rule in rules if random.randrange(ALL) < rule.percent]
+
+    def _halves(self, refused: Rule) -> list[Rule]:
+        """X does not say which phrase it objects to."""
+        if (middle := len(refused.clauses) // 2) == 0:
+            self.refused.update(refused.clauses)
+            return []
+        parts = (refused.clauses[middle:], refused.clauses[:middle])
+        return [Rule(clauses, refused.percent) for clauses in parts]
+
+    def _search_page(
+        self, rule: Rule, token: str | None, start: datetime, end: datetime | None, purpose: Purpose
+    ) -> dict[str, Any]:
+        size = self.meter.take(purpose, SMALLEST_PAGE, LARGEST_PAGE if token else SMALLEST_PAGE)
+        self.search_after = time.monotonic() + SEARCH_SECONDS
+        page = self._paid_for(
+            size,
+            self.client.search_recent_tweets,
+            query=f"{Rule(rule.clauses)}{NO_RETWEETS}",
+            start_time=start,
+            end_time=end,
+            max_results=size,
+            next_token=token,
+            tweet_fields=FIELDS,
+        )
+        if "errors" in page and "data" not in page:
+            reason = "; ".join(map(describe_error, page["errors"]))
+            raise SourceError(f"X could not search. {reason}", AFTER_HTTP_ERROR)
+        return page
 
     def recheck(self, keys: Sequence[str]) -> tuple[Delivery, Sequence[str]]:
         # One malformed id, as an import may have, would fail the whole request.

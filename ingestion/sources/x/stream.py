@@ -1,6 +1,7 @@
 """X's filtered stream and its rules, through tweepy."""
 
 import json
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -24,7 +25,9 @@ MOST_ROUNDS = 4  # a refusal can take one to split its rule, and one more if it 
 COSTLIEST_MESSAGE = 3  # a post, with the ones it replies to and quotes
 PAID_AHEAD = 25
 # When we hang up, X may have sent this much more at the going rate, and bills for it.
-IN_FLIGHT_SECONDS = 1.0
+IN_FLIGHT_SECONDS = 0.5
+RATE_SECONDS = 1.0
+TOP_RATE = 250  # posts a second, as X documents
 
 
 class XRules:
@@ -109,8 +112,7 @@ class XStream(tweepy.StreamingClient):
         try:
             self.filter(tweet_fields=FIELDS, expansions=["referenced_tweets.id"])
         finally:
-            self._forget_old_costs()
-            self.meter.settle(self.paid, sum(cost for _, cost in self.recent))
+            self.meter.settle(self.paid, self._in_flight())
         if not self.closed:
             raise self.failure
 
@@ -160,11 +162,20 @@ class XStream(tweepy.StreamingClient):
     def _pay(self, billed: int) -> None:
         """Keep the next message paid for, so that a crash can only count too many."""
         self.paid -= billed
-        self.recent.append((time.monotonic(), billed))
+        if billed:
+            self.recent.append((time.monotonic(), billed))
         self._forget_old_costs()
         if self.paid < COSTLIEST_MESSAGE:
             self.paid += self.meter.take(Purpose.STREAM, COSTLIEST_MESSAGE - self.paid, PAID_AHEAD)
 
+    def _in_flight(self) -> int:
+        self._forget_old_costs()
+        if not self.recent:
+            return 0
+        (first_at, first_cost), cost = self.recent[0], sum(cost for _, cost in self.recent)
+        rate = (cost - first_cost) / max(time.monotonic() - first_at, 1 / TOP_RATE)
+        return math.ceil(min(rate, TOP_RATE * cost / len(self.recent)) * IN_FLIGHT_SECONDS)
+
     def _forget_old_costs(self) -> None:
-        while self.recent and time.monotonic() - self.recent[0][0] > IN_FLIGHT_SECONDS:
+        while self.recent and time.monotonic() - self.recent[0][0] > RATE_SECONDS:
             self.recent.popleft()

@@ -18,7 +18,7 @@ CONNECT_SECONDS = 10
 SILENT_SECONDS = 30  # X sends a keep-alive every 20
 
 # The waits that X's guide to disconnections asks for.
-AFTER_NETWORK_ERROR = Backoff(0.25, 16)
+AFTER_NETWORK_ERROR = Backoff(0, 16, step_seconds=0.25)
 AFTER_HTTP_ERROR = Backoff(5, 320)
 AFTER_RATE_LIMIT = Backoff(60, 960)
 AFTER_MONTHLY_CAP = Backoff(3600, 3600)
@@ -29,6 +29,10 @@ REFUSALS = {
     403: "This X app's plan does not allow that.",
 }
 NO_STREAM = "This X app's plan does not include the filtered stream. Turn on “search only”."
+
+
+class BadRequestError(SourceError):
+    pass
 
 
 class XTransport(HTTPAdapter):
@@ -67,7 +71,8 @@ def _failure(response: Response, *, is_stream: bool) -> SourceError:
     if "usage-capped" in response.text:
         return SourceError("The X app has reached its monthly cap on posts.", AFTER_MONTHLY_CAP)
     backoff = _after_rate_limit(response) if status == 429 else AFTER_HTTP_ERROR
-    return SourceError(f"X answered {status}: {shorten(one_line(response.text), 300)}", backoff)
+    kind = BadRequestError if status == 400 else SourceError
+    return kind(f"X answered {status}: {shorten(one_line(response.text), 300)}", backoff)
 
 
 def _after_rate_limit(response: Response) -> Backoff:

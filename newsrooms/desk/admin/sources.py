@@ -175,6 +175,6 @@ class ThrottleAdmin(DeletableAdmin):
     search_fields = ["phrase"]
 
     def outcome(self, throttle: Throttle) -> str:
-        return (
-            f"On topic: {throttle.percent}% sampled" if throttle.percent else "Off topic: dropped"
-        )
+        if not throttle.is_on_topic:
+            return "Off topic: dropped"
+        return f"On topic: {throttle.percent}% sampled" if throttle.percent else "On topic: resting"

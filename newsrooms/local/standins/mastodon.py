@@ -26,7 +26,7 @@ class MastodonStandIn(SocketStandIn):
         self.streams = Streams(self.closing)
         self.live_feeds = "public"
         self.streaming_url = ""
-        self.faults: list[Answer] = []  # given instead of the next timelines
+        self.stream_faults: list[Answer] = []  # given instead of the next streams
         self._ids = count(1)
 
     @property
@@ -62,13 +62,13 @@ class MastodonStandIn(SocketStandIn):
         if login not in (None, f"Bearer {self.token}") or (call.path == STREAM_PATH and not login):
             return Answer.json({"error": "The access token is invalid"}, 401)
         if call.path == STREAM_PATH:
-            return Answer(self.streams.open())
+            return self.stream_faults.pop(0) if self.stream_faults else Answer(self.streams.open())
         if call.path == "/api/v2/instance":
             urls = {"streaming": self.streaming_url or self.url.replace("http", "ws")}
             access = {"live_feeds": {"local": self.live_feeds, "remote": self.live_feeds}}
             return Answer.json({"configuration": {"urls": urls, "timelines_access": access}})
         if call.path.startswith(TIMELINES_PATH):
-            return self.faults.pop(0) if self.faults else self._timeline(call)
+            return self._timeline(call)
         if status := self.statuses.get(call.path.removeprefix(STATUSES_PATH)):
             return Answer.json(status)
         return Answer.json({"error": "Record not found"}, 404)

@@ -128,6 +128,8 @@ class XStandIn(StandIn):
         query, size = call.query["query"], int(call.query.get("max_results", 10))
         if len(query) > LONGEST_QUERY or not 10 <= size <= 100 or "sample:" in query:
             return problem(400, "Invalid Request")
+        if self.refused_words & set(WORD.findall(query)):
+            return problem(400, "Invalid Request")
         start, end = call.query.get("start_time", "0"), call.query.get("end_time", "9")
         found = [
             tweet
