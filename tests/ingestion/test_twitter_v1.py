@@ -46,6 +46,15 @@ def test_other_notices_and_protected_posts_give_nothing(payload):
     assert len(read_payload(payload)) == 0
 
 
-def test_a_rounded_id_is_refused():
-    with pytest.raises(ValueError, match="has been rounded"):
-        read_payload(status(id_str=""))
+@pytest.mark.parametrize("followers", [3, 3.0, "3"])
+def test_a_count_is_read_however_a_tool_rewrote_it(followers):
+    user = {"created_at": "Mon Jun 15 11:00:00 +0000 2026", "followers_count": followers}
+    assert read_payload(status(user=user)).posts[0].author_weight == 0.1
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"), [({"id_str": ""}, "has been rounded"), ({"text": None}, "no text")]
+)
+def test_a_post_that_has_lost_a_part_is_refused(fields, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_payload(status(**fields))

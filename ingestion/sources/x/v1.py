@@ -48,8 +48,8 @@ class User(Identified):
 
 class Status(Identified):
     created_at: str
-    text: str = ""
-    full_text: str = ""
+    text: str | None = None
+    full_text: str | None = None
     entities: Entities | None = None
     extended_tweet: Extended | None = None
     retweeted_status: "Status | None" = None
@@ -76,18 +76,18 @@ def read_v1_payload(payload: dict[str, Any]) -> Delivery:
         return Delivery(removals=[Removal("x", deleted.exact_id)])
     if payload.keys() <= OTHER_NOTICES:
         return Delivery()
-    statuses = msgspec.convert(payload.get("statuses", [payload]), list[Status])
+    # Not strict, because archives have been through tools that write 12 as "12" or 12.0.
+    statuses = msgspec.convert(payload.get("statuses", [payload]), list[Status], strict=False)
     return read_x_payload({"data": [_as_v2(one) for one in statuses if not one.user.protected]})
 
 
 def _as_v2(status: Status) -> dict[str, Any]:
-    if not status.exact_id:
-        raise ValueError("the post has no id")
     # A retweet's own text is cut short, and so is a long post's outside `extended_tweet`.
     original = status.retweeted_status or status
-    full = original.extended_tweet or Extended(
-        original.full_text or original.text, original.entities
-    )
+    text = original.full_text or original.text
+    if not status.exact_id or text is None:
+        raise ValueError("the post has no id or no text")
+    full = original.extended_tweet or Extended(text, original.entities)
     entities, user = full.entities or Entities(), status.user
     return {
         "id": status.exact_id,
