@@ -45,6 +45,7 @@ class Upkeep:
         cited = Post.objects.filter(network=self.source.network, citations__isnull=False)
         due = (
             cited.exclude(text="")
+            .exclude(url="")  # a spreadsheet lost its id
             .alias(seen_at=Coalesce("checked_at", "stored_at"), cited_at=Max("citations__cited_at"))
             .filter(seen_at__lt=now - RECHECK_AFTER)
             .order_by("-cited_at", "id")

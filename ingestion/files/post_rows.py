@@ -1,6 +1,5 @@
 """Reading a post from a row of a table."""
 
-import html
 import re
 from collections import Counter
 from contextlib import suppress
@@ -12,7 +11,7 @@ from ingestion.files.dating import FileDates
 from ingestion.files.post_ids import NO_VALUE, made_up_id, network_of, own_id, whole_id
 from ingestion.sources.authors import author_weight
 from ingestion.sources.deliveries import IncomingPost
-from ingestion.sources.x.posts import ESCAPED
+from ingestion.sources.x.posts import post_url, unescaped
 from ingestion.text.hashtags import find_hashtags
 from ingestion.text.urls import find_links
 
@@ -67,7 +66,7 @@ def read_post_row(row: Row, dates: FileDates, warnings: Counter[str]) -> Incomin
     posted_at, network = dates.of(row), network_of(row)
     text = row["text"].replace("\\n", "\n") if "twarc" in row else row["text"]
     if network == "x":
-        text = ESCAPED.sub(lambda escape: html.unescape(escape[0]), text)
+        text = unescaped(text)
     author_id, handle = whole_id(row.get("author_id", "")), row.get("author", "").lstrip("@")
     if not (post_id := own_id(row, network)):
         warnings[NO_ID] += 1
@@ -81,7 +80,7 @@ def read_post_row(row: Row, dates: FileDates, warnings: Counter[str]) -> Incomin
         text=text,
         hashtags=[*find_hashtags(text), *_listed_tags(row.get("hashtags", ""))],
         links=LISTED_LINK.findall(row.get("links", "")) or find_links(text),
-        url=f"https://x.com/i/status/{post_id}" if is_on_x else row.get("url", ""),
+        url=post_url(post_id) if is_on_x else row.get("url", ""),
         author_id=author_id,
         author_handle=handle,
         author_weight=author_weight(posted_at, row.get("joined"), int(few[1]) if few else None),

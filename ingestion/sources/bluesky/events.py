@@ -57,7 +57,7 @@ def is_jetstream_event(payload: dict[str, Any]) -> bool:
 def read_jetstream_event(message: dict[str, Any]) -> Delivery:
     """Raises ValueError if it is malformed, or of an unknown kind."""
     payload = message.get("payload", message)
-    event = msgspec.convert(payload, Event)
+    event = msgspec.convert(payload, Event, strict=False)
     kind = event.kind or event.type.rpartition("#")[2]
     if kind not in KINDS:
         raise ValueError(f"an unknown kind of event, {kind[:40]!r}")

@@ -54,7 +54,7 @@ def is_mastodon_status(payload: dict[str, Any]) -> bool:
 
 def read_mastodon_status(payload: dict[str, Any]) -> Delivery:
     """The status, unless it is not ours to keep. Raises ValueError if it is malformed."""
-    status = msgspec.convert(payload, Status)
+    status = msgspec.convert(payload, Status, strict=False)
     original = status.reblog or status
     if not (_may_keep(status) and _may_keep(original)):
         return Delivery()

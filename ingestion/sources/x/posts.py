@@ -99,13 +99,11 @@ def is_x_payload(payload: dict[str, Any]) -> bool:
 def read_x_payload(payload: dict[str, Any]) -> Delivery:
     """The posts in one JSON object. Raises ValueError if it is not as X documents it."""
     if "id" in payload:
-        if "id_str" in payload:
-            raise ValueError("this is a Twitter v1.1 post, and only X API v2 is read")
         if payload.get("action") == "delete":  # a line of a compliance job's result
             return Delivery(removals=[Removal("x", str(payload["id"]))])
-        tweet = msgspec.convert(payload, Tweet)
+        tweet = msgspec.convert(payload, Tweet, strict=False)
         return Delivery([_read(tweet, {}, {})], removals=_outdated(tweet))
-    message = msgspec.convert(payload, Message)
+    message = msgspec.convert(payload, Message, strict=False)
     included = {str(tweet.id): tweet for tweet in message.includes.tweets + message.includes.posts}
     users = {str(user.id): user for user in message.includes.users}
     tweets = message.data if isinstance(message.data, list) else [message.data]
@@ -113,6 +111,14 @@ def read_x_payload(payload: dict[str, Any]) -> Delivery:
         [_read(tweet, included, users) for tweet in tweets],
         removals=[removal for tweet in tweets for removal in _outdated(tweet)],
     )
+
+
+def unescaped(text: str) -> str:
+    return ESCAPED.sub(lambda escape: html.unescape(escape[0]), text)
+
+
+def post_url(post_id: str | int) -> str:
+    return f"https://x.com/i/status/{post_id}"
 
 
 def count_billed(payload: dict[str, Any]) -> int:
@@ -142,7 +148,7 @@ def _read(tweet: Tweet, included: dict[str, Tweet], users: dict[str, User]) -> I
     full = _full_text(included.get(str(retweeted.id), retweeted)) if retweeted else None
     content = full or _full_text(tweet) or Note("")
     entities = content.entities or Entities()
-    text = ESCAPED.sub(lambda escape: html.unescape(escape[0]), content.text)
+    text = unescaped(content.text)
     author = tweet.author or users.get(str(tweet.author_id)) or User()
     links = (link.unwound_url or link.expanded_url or link.url for link in entities.urls or [])
     followers = author.public_metrics.followers_count if author.public_metrics else None
@@ -156,7 +162,7 @@ def _read(tweet: Tweet, included: dict[str, Tweet], users: dict[str, User]) -> I
         if entities.hashtags
         else find_hashtags(text),
         links=[link for link in links if link] or find_links(text),
-        url=f"https://x.com/i/status/{tweet.id}",
+        url=post_url(tweet.id),
         author_id=str(tweet.author_id or author.id),
         author_handle=author.username,
         author_weight=author_weight(posted_at, author.created_at, followers),
