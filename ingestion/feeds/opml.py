@@ -1,6 +1,5 @@
 """OPML, the format in which feed readers exchange lists of feeds."""
 
-import html
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from feedparser.encodings import convert_to_utf8
 from lxml import etree
 
 from ingestion.base.http import MOST_BYTES
+from ingestion.feeds.entities import without_entities
 from ingestion.text.plain import one_line
 
 MOST_FEEDS = 2000
@@ -19,7 +19,6 @@ OPML_TAG = re.compile(rb"<opml\b", re.IGNORECASE)
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 OUTLINE = re.compile(r"<outline\b", re.IGNORECASE)
 ATTRIBUTE = re.compile(r"""(?<![\w:])([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-ENTITY = re.compile(r"&#?\w{1,10};")
 NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 # For what OPML has no word for.
@@ -94,9 +93,7 @@ def write_opml(feeds: Iterable[ListedFeed]) -> str:
 def _attributes(outline: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for name, double_quoted, single_quoted in ATTRIBUTE.findall(outline):
-        # Only whole entities: the "&copy=1" of an address is not a copyright sign.
-        value = ENTITY.sub(lambda entity: html.unescape(entity[0]), double_quoted or single_quoted)
-        found.setdefault(name.lower(), one_line(value))
+        found.setdefault(name.lower(), one_line(without_entities(double_quoted or single_quoted)))
     return found
 
 

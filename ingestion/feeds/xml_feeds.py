@@ -11,12 +11,14 @@ from typing import Any
 import feedparser
 from feedparser.encodings import convert_to_utf8
 
+from ingestion.feeds.entities import without_entities
 from ingestion.feeds.items import Channel, Item, NotAFeedError, UnknownFormatError
 from ingestion.text.dates import parse_instant
 from ingestion.text.plain import html_to_text, one_line
 from ingestion.text.urls import is_web_url
 
 CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,20})|([0-9]{5,20}));")
+CDATA_OR_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
 ROOT_ELEMENT = re.compile(rb"<(?:\w+:)?(html|opml|rss|feed|rdf)[\s>]", re.IGNORECASE)
 OLD_IN_ANY_ZONE = timedelta(days=2)
 
@@ -45,10 +47,12 @@ def read_xml_feed(content: bytes, content_type: str, now: datetime) -> Channel:
 
 
 def _defused(content: bytes, content_type: str) -> bytes:
-    """The feed in UTF-8, without what would make feedparser fail or fill the memory."""
+    """The feed in UTF-8, without what would make feedparser fail, misread or fill the memory."""
     utf8: bytes = convert_to_utf8({"content-type": content_type}, content, {})
     # An entity that the feed declares itself can be expanded a million times.
     utf8 = utf8.replace(b"<!ENTITY", b"<!IGNORED")
+    # Left bare, "M&S" is read as "M&S;", and the "&copy=" of a link as a copyright sign.
+    utf8 = CDATA_OR_BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", utf8)
     return CHARACTER_REFERENCE.sub(_if_a_character, utf8)
 
 
@@ -75,8 +79,10 @@ def _item(entry: Any, now: datetime) -> Item:
 
 
 def _text(element: Any, name: str) -> str:
+    text = element.get(name, "")
     is_plain = element.get(f"{name}_detail", {}).get("type") == "text/plain"
-    return (one_line if is_plain else html_to_text)(element.get(name, ""))
+    # In RSS, "plain" is only feedparser's guess, which an entity such as &apos; is enough to cause.
+    return one_line(without_entities(text)) if is_plain else html_to_text(text)
 
 
 def _published_at(entry: dict[str, Any], now: datetime) -> datetime | None:

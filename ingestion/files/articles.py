@@ -1,6 +1,5 @@
 """Importing articles from feed files, JSON and CSV."""
 
-import html
 import json
 import re
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from django.utils import timezone
 
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.storing import store_articles
+from ingestion.feeds.entities import without_entities
 from ingestion.feeds.parsing import NotAFeedError, parse_feed
 from ingestion.files.columns import Columns
 from ingestion.files.dating import FileDates
@@ -45,7 +45,6 @@ COLUMNS = Columns(
 
 # After a byte-order mark, and with the zero bytes of UTF-16, which a feed may declare itself in.
 XML_START = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*<")
-ENTITY = re.compile(r"&#?\w+;")
 
 
 def import_articles(
@@ -99,7 +98,7 @@ class _ArticleFile:
         article = IncomingArticle(
             url=row["url"],
             # A title is text, but one that came from a feed may still have its entities.
-            headline=ENTITY.sub(lambda entity: html.unescape(entity[0]), row["title"]),
+            headline=without_entities(row["title"]),
             summary=html_to_text(row.get("summary", "")),
             body=html_to_text(row.get("body", "")),
             section=row.get("section", ""),

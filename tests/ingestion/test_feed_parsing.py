@@ -111,3 +111,14 @@ def test_a_feeds_own_entities_are_not_expanded(encoding):
     (article,) = parse_feed(content.encode(encoding), URL, NOW).articles
     assert article.headline.startswith("Café")
     assert "boom" not in article.headline
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["M&S isn't shut", "<![CDATA[M&S isn&apos;t shut]]>", "M&amp;amp;S isn&amp;apos;t shut"],
+)
+def test_ampersands_survive_however_they_are_escaped(title):
+    item = f"<item><title>{title}</title><link>/story?id=1&copy=2&amp;page=3</link></item>"
+    (article,) = parse_feed(rss(item), URL, NOW).articles
+    assert article.headline == "M&S isn't shut"
+    assert article.url == "https://lantern.example/story?id=1&copy=2&page=3"
