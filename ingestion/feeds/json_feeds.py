@@ -1,12 +1,10 @@
 """Reading JSON Feed 1 and 1.1."""
 
 import json
-from contextlib import suppress
-from datetime import datetime
 from typing import Any
 
+from ingestion.feeds.dating import clear_instant
 from ingestion.feeds.items import Channel, Item, NotAFeedError, UnknownFormatError
-from ingestion.text.dates import parse_instant
 from ingestion.text.plain import html_to_text, one_line
 from ingestion.text.urls import is_web_url
 
@@ -40,7 +38,7 @@ def _item(item: dict[str, Any]) -> Item:
         or html_to_text(_text(item, "content_html")),
         section=tags[0] if isinstance(tags, list) and tags and isinstance(tags[0], str) else "",
         guid=guid,
-        published_at=_published_at(item),
+        published_at=clear_instant(_text(item, "date_published") or _text(item, "date_modified")),
         language=_text(item, "language"),
     )
 
@@ -49,9 +47,3 @@ def _text(fields: dict[str, Any], name: str) -> str:
     # A field of the wrong type is passed over, so that it does not cost the item.
     value = fields.get(name)
     return one_line(str(value)) if type(value) in (str, int) else ""
-
-
-def _published_at(item: dict[str, Any]) -> datetime | None:
-    with suppress(ValueError):
-        return parse_instant(_text(item, "date_published") or _text(item, "date_modified"))
-    return None

@@ -4,16 +4,15 @@ import calendar
 import io
 import re
 import sys
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import feedparser
 from feedparser.encodings import convert_to_utf8
 
+from ingestion.feeds.dating import clear_instant
 from ingestion.feeds.entities import without_entities
 from ingestion.feeds.items import Channel, Item, NotAFeedError, UnknownFormatError
-from ingestion.text.dates import parse_instant
 from ingestion.text.plain import html_to_text, one_line
 from ingestion.text.urls import is_web_url
 
@@ -87,8 +86,8 @@ def _text(element: Any, name: str) -> str:
 
 def _published_at(entry: dict[str, Any], now: datetime) -> datetime | None:
     field = "published" if entry.get("published") else "updated"
-    with suppress(ValueError):
-        return parse_instant(entry.get(field, ""))
+    if instant := clear_instant(entry.get(field, "")):
+        return instant
     # feedparser takes a zone that it does not know for UTC, and so may be hours out. That is no
     # good for today's news, but is enough to keep a feed's old items from passing as new.
     if rough := entry.get(f"{field}_parsed"):

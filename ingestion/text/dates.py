@@ -14,6 +14,10 @@ ZONE_OFFSETS = {
 ZONE_AFTER_CLOCK = re.compile(r":\d\d\s*([A-Za-z+-]\S*)")
 # The standard library takes "PM" for a zone, and "GMT+1" for none, and carries on.
 MISREAD_BY_RFC_822 = re.compile(r"\d\s*[ap]\.?m\b|(?:GMT|UTC)\s*[+-]", re.IGNORECASE)
+# It also takes "+01" for one minute, and "+01:00" for none, so offsets are spelled its way first.
+OFFSET_AFTER_CLOCK = re.compile(
+    r"(?<=:\d\d) ?(?:GMT|UTC)? ?([+-])(\d\d?):?(\d\d)?(?: \([^()]*\))?$", re.IGNORECASE
+)
 YEARS = range(1970, 3000)
 
 
@@ -46,10 +50,11 @@ def zone_named(name: str, text: str) -> tzinfo:
 
 
 def _parse_rfc_822(text: str) -> datetime:
+    usual = OFFSET_AFTER_CLOCK.sub(lambda at: f" {at[1]}{at[2]:0>2}{at[3] or '00'}", text)
     try:
-        moment = parsedate_to_datetime("" if MISREAD_BY_RFC_822.search(text) else text)
+        moment = parsedate_to_datetime("" if MISREAD_BY_RFC_822.search(usual) else usual)
     except (ValueError, OverflowError):
         raise ValueError(f"{text[:40]!r} is not a date like 2027-01-31T09:30:00Z") from None
-    if moment.tzinfo or not (zone := ZONE_AFTER_CLOCK.search(text)):
+    if moment.tzinfo or not (zone := ZONE_AFTER_CLOCK.search(usual)):
         return moment
     return moment.replace(tzinfo=zone_named(zone[1], text))

@@ -122,3 +122,21 @@ def test_ampersands_survive_however_they_are_escaped(title):
     (article,) = parse_feed(rss(item), URL, NOW).articles
     assert article.headline == "M&S isn't shut"
     assert article.url == "https://lantern.example/story?id=1&copy=2&page=3"
+
+
+@pytest.mark.parametrize(
+    "date",
+    [
+        "Mon, 15 Jun 2026 13:00:00 +01:00",
+        "Mon, 15 Jun 2026 13:00:00 +01",
+        "Mon, 15 Jun 2026 13:00:00 +1",
+        "Mon, 15 Jun 2026 17:30:00 GMT+5:30",
+        "Mon Jun 15 2026 13:00:00 GMT+0100 (British Summer Time)",
+        "2026-06-15 13:00:00 BST",
+        "June 15, 2026 8:00 AM EDT",
+        f"{NOW.timestamp():.0f}",
+    ],
+)
+def test_a_date_with_a_clear_zone_is_read_however_it_is_spelled(date):
+    item = f"<item><title>Ferry</title><link>/1</link><pubDate>{date}</pubDate></item>"
+    assert parse_feed(rss(item), URL, NOW).articles[0].published_at == NOW
