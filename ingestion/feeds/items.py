@@ -32,3 +32,4 @@ class Channel:
     site_url: str
     language: str
     items: list[Item]
+    is_broken_off: bool = False

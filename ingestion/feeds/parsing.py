@@ -1,7 +1,6 @@
 """Reading a feed of any format."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import urljoin
@@ -25,6 +24,8 @@ UNTITLED_HEADLINE_LENGTH = 120
 class ParsedFeed:
     title: str
     articles: list[IncomingArticle]
+    left_out: dict[int, str]  # why, by the item's number
+    is_broken_off: bool
 
 
 def parse_feed(content: bytes, url: str, now: datetime, content_type: str = "") -> ParsedFeed:
@@ -33,13 +34,17 @@ def parse_feed(content: bytes, url: str, now: datetime, content_type: str = "") 
     channel = read_json_feed(content) if is_json else read_xml_feed(content, content_type, now)
     # A feed in a file has no address, but may name its site.
     base = url or (channel.site_url if is_web_url(channel.site_url) else "")
-    articles = []
-    for item in channel.items:
-        with suppress(ValueError):
+    articles, left_out = [], {}
+    for number, item in enumerate(channel.items, 1):
+        try:
             articles.append(_article(item, base, channel.language))
+        except ValueError as error:
+            left_out[number] = str(error) if item.link else "the item has no link"
     if channel.items and not articles:
         raise NotAFeedError("No item in this feed has both some text and a web link.")
-    return ParsedFeed(shorten(channel.title, LONGEST_TITLE), articles)
+    return ParsedFeed(
+        shorten(channel.title, LONGEST_TITLE), articles, left_out, channel.is_broken_off
+    )
 
 
 def _article(item: Item, base: str, feed_language: str) -> IncomingArticle:

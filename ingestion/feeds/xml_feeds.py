@@ -18,6 +18,7 @@ from ingestion.text.urls import is_web_url
 
 CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,20})|([0-9]{5,20}));")
 CDATA_OR_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
+ROOT_END = re.compile(rb"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.IGNORECASE)
 ROOT_ELEMENT = re.compile(rb"<(?:\w+:)?(html|opml|rss|feed|rdf)[\s>]", re.IGNORECASE)
 OLD_IN_ANY_ZONE = timedelta(days=2)
 
@@ -27,8 +28,9 @@ def read_xml_feed(content: bytes, content_type: str, now: datetime) -> Channel:
     if (root := ROOT_ELEMENT.search(content)) and root[1].lower() in (b"html", b"opml"):
         raise UnknownFormatError
     try:
+        utf8 = _defused(content, content_type)
         parsed = feedparser.parse(
-            io.BytesIO(_defused(content, content_type)),  # bytes would be opened as a file name
+            io.BytesIO(utf8),  # bytes would be opened as a file name
             # Only text is kept, so the time spent on tidying HTML would be wasted.
             sanitize_html=False,
             resolve_relative_uris=False,
@@ -42,6 +44,7 @@ def read_xml_feed(content: bytes, content_type: str, now: datetime) -> Channel:
         site_url=parsed.feed.get("link", ""),
         language=parsed.feed.get("language", ""),
         items=[_item(entry, now) for entry in parsed.entries],
+        is_broken_off=bool(parsed.bozo) and not ROOT_END.search(utf8),
     )
 
 

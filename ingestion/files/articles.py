@@ -110,15 +110,19 @@ class _ArticleFile:
         if len(content) > LARGEST_FEED:
             raise UnreadableError(f"a feed may be at most {LARGEST_FEED // 10**6} MB")
         try:
-            articles = parse_feed(content, "", self.now).articles
+            feed = parse_feed(content, "", self.now)
         except NotAFeedError as error:
             raise UnreadableError(str(error).rstrip(".")) from error
+        for number, problem in feed.left_out.items():
+            self.report.add_problem(f"item {number}", problem)
+        if feed.is_broken_off:
+            self.report.cut_short = "the feed is broken off before its closing tag"
         # A live feed's undated item is new when first seen. A file's may be years old.
-        for article in articles:
+        for article in feed.articles:
             article.published_at = article.published_at or self.undated
             if not article.published_at:
                 self.report.add_problem(article.url, f"the item has no clear date; {DATE_THEM}")
-        return [article for article in articles if article.published_at]
+        return [article for article in feed.articles if article.published_at]
 
 
 def _composed(article: IncomingArticle) -> IncomingArticle:

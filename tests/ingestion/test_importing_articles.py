@@ -143,3 +143,17 @@ def test_a_pipe_is_read_once(capsys):
 def test_a_mistaken_option_gets_an_example(load, option):
     with pytest.raises(CommandError, match=r"is not an? .* like"):
         load(CSV, option)
+
+
+def test_a_feeds_items_without_a_link_or_text_are_reported(load, capsys):
+    load(rss(more="<item><title>A</title></item><item><link>https://l.example/b</link></item>"))
+    printed = capsys.readouterr()
+    assert "item 2: the item has no link" in printed.err
+    assert "item 3: the title is empty" in printed.err
+    assert "1 new article, 2 bad records skipped" in printed.out
+
+
+def test_a_feed_that_is_broken_off_fails_and_keeps_what_came_before(load):
+    with pytest.raises(CommandError, match=r"broken off.* What came before that was kept"):
+        load(rss(more=UNDATED)[:-50])
+    assert Article.objects.get().headline == "Café closes"
