@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -70,14 +71,15 @@ class _ArticleFile:
         self, report: Report, now: datetime, options: FileOptions, undated: datetime | None
     ) -> None:
         self.report, self.now, self.encoding, self.undated = report, now, options.encoding, undated
-        self.dates = FileDates(report.path, COLUMNS, options, timezone.get_default_timezone())
+        self.columns = replace(COLUMNS, required=["url", "title"]) if undated else COLUMNS
+        self.dates = FileDates(report.path, self.columns, options, timezone.get_default_timezone())
 
     def articles(self) -> Iterator[IncomingArticle]:
         with keeping_what_came_before(self.report), open_bytes(self.report.path) as file:
             if XML_START.match(file.peek(1)):
                 groups = iter([self._read_feed(file.read(LARGEST_FEED + 1))])
             else:
-                records = read_records(file, COLUMNS, self.encoding)
+                records = read_records(file, self.columns, self.encoding)
                 groups = read_each(records, self._read_record, self.report)
             for group in groups:
                 for article in group:

@@ -157,3 +157,8 @@ def test_a_feed_that_is_broken_off_fails_and_keeps_what_came_before(load):
     with pytest.raises(CommandError, match=r"broken off.* What came before that was kept"):
         load(rss(more=UNDATED)[:-50])
     assert Article.objects.get().headline == "Café closes"
+
+
+def test_a_table_needs_no_date_column_if_a_date_is_given(load):
+    load("url,title\nhttps://lantern.example/1,Story\n", "--undated=2026-03-04")
+    assert stored_days() == ["04 Mar"]
