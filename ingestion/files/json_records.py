@@ -127,7 +127,8 @@ class _Scanner:
     def _check_length(self, length: int) -> None:
         if length > LONGEST_RECORD:
             raise UnreadableError(
-                f"the object on line {self.line} does not end within {LONGEST_RECORD // 10**6} MB"
+                f"the object on line {self.line} does not end within {LONGEST_RECORD // 10**6} MB. "
+                "If it wraps a list of records, write those one a line, as jq -c '.data[]' does"
             )
 
 

@@ -109,7 +109,7 @@ def test_a_file_of_deletions_is_obeyed(tmp_path, capsys):
         (b"", "holds no records"),
         (b"url,title,text\n1,2,3\n", "has no date column"),
         (GOOD.decode().encode("utf-16"), "save it as UTF-8"),
-        (b'{"a": "' + b"a" * 10_000_000, "line 1 does not end within 10 MB"),
+        (b'{"a": "' + b"a" * 10_000_000, "within 10 MB. If it wraps a list of records, write"),
         (b'{"what": 1}\n' * 1001 + GOOD, "first 1,000 records are all bad"),
         (None, "No such file"),
     ],
