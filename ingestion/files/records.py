@@ -26,7 +26,7 @@ MOST_LINES_ABOVE_HEADER = 50
 # A file of another kind is given up on here, rather than read to its end.
 MOST_BAD_RECORDS_AT_START = 1000
 
-JSON_START = re.compile(r'^[ \t]*(\{\s*["}]|\[\s*[{\[\]])', re.MULTILINE)
+JSON_START = re.compile(r'^[ \t\ufeff]*(\{\s*["}]|\[\s*[{\[\]])', re.MULTILINE)
 
 
 def read_records(file: io.BufferedReader, columns: Columns, encoding: str) -> Iterator[Record]:

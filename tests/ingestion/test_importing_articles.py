@@ -57,6 +57,7 @@ def load(tmp_path):
         (rss("utf-16"), []),
         (json.dumps(JSON_FEED, indent=2), []),
         (json.dumps([ITEM | {"publishedAt": NOW.timestamp()}]), []),
+        (json.dumps(JSON_FEED).encode("utf-8-sig"), ["--encoding=utf-8"]),
         (CSV, []),
         (CSV.replace("é", "e\u0301"), []),
         (CSV.encode("cp1252"), ["--encoding=cp1252"]),
