@@ -1,8 +1,9 @@
 """Dating the records of one file, where one date may show how to read another."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from functools import cached_property
 from pathlib import Path
 
@@ -10,7 +11,14 @@ from ingestion.files.columns import Columns
 from ingestion.files.opening import UnreadableError, open_bytes
 from ingestion.files.options import FileOptions
 from ingestion.files.records import read_records
-from ingestion.text.written_dates import DATE_ORDERS, date_readings
+from ingestion.text.written_dates import DATE_ORDERS, SPREADSHEET_DAY_ZERO, date_readings
+
+# A spreadsheet may save a day with its midnight, and a time of day as a fraction of the day.
+MIDNIGHT = re.compile(r"[ T](?:0?0:00(?::00)?|12:00(?::00)? ?AM)$", re.IGNORECASE)
+DAY_COUNT = re.compile(r"[3-6]\d{4}")
+PART_OF_DAY = re.compile(r"0[.,]\d+")
+BARE_HOUR = re.compile(r"^\d\d?(?= ?[ap]\.?m\b)", re.IGNORECASE)
+DOTTED_CLOCK = re.compile(r"^(\d\d?)[.h](\d\d)\b")
 
 
 class FileDates:
@@ -56,5 +64,13 @@ def _date_in(row: Mapping[str, str]) -> str:
     if "date" not in row:
         raise ValueError("the date is missing")
     # Some exports keep the time of day in a column of its own.
-    date, time = row["date"], row.get("time", "")
-    return f"{date} {time}" if ":" in time and ":" not in date else date
+    day, clock = MIDNIGHT.sub("", row["date"]), _with_colons(row.get("time", ""))
+    if DAY_COUNT.fullmatch(day) and ":" in clock:
+        day = str(SPREADSHEET_DAY_ZERO + timedelta(days=int(day)))
+    return f"{day} {clock}" if ":" in clock and ":" not in day else row["date"]
+
+
+def _with_colons(time: str) -> str:
+    if PART_OF_DAY.fullmatch(time):
+        return str(timedelta(seconds=round(float(time.replace(",", ".")) * 86_400)))
+    return DOTTED_CLOCK.sub(r"\1:\2", BARE_HOUR.sub(r"\g<0>:00", time))

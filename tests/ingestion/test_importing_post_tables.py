@@ -105,3 +105,20 @@ def test_bad_rows_are_named_by_line(load, capsys):
     errors = capsys.readouterr().err
     for problem in ("3: the network 'facebook'", "4: the post has no text", "5: 'yesterday' is"):
         assert f"line {problem}" in errors
+
+
+@pytest.mark.parametrize(
+    ("date", "time"),
+    [
+        ("2026-06-15 00:00:00", "21:00:00"),
+        ("6/15/2026 12:00:00 AM", "9 PM"),
+        ("15.6.2026", "21.00"),
+        ("2026-06-15", "0,875"),
+        ("46188", "0.875"),
+        ("46188", "21:00"),
+        ("2026-06-15 21:00", "08:00"),
+    ],
+)
+def test_a_time_column_is_read_as_a_spreadsheet_saves_it(load, date, time):
+    (post,) = load(ROW | {"created_at": date, "time": time})
+    assert post.created_at == datetime(2026, 6, 15, 21, tzinfo=UTC)
