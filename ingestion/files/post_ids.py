@@ -21,6 +21,7 @@ X_POST_URL = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/.*?status(?:es)?
 # Since 2010, all but the last 22 bits of an X id count the milliseconds from this moment.
 X_EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657_000, tzinfo=UTC)
 TIMED_X_ID = re.compile(r"\d{17,19}")
+ROW_NUMBER = re.compile(r"\d{1,8}")  # X's ids have been longer since 2007
 NETWORK_MARKS = {
     "bluesky": re.compile(r"at://|https://bsky\.app/"),
     "mastodon": re.compile(r"https://[^/]+/(@[^/]+/\d+$|users/[^/]+/statuses/)"),
@@ -49,8 +50,11 @@ def own_id(row: Row, network: str) -> str:
     """The id that the network knows the post by, or "" if the row does not have it."""
     cell, url = row.get("id", ""), row.get("url", "")
     if network != "x":  # a bare id is unique only on one server, or for one author
-        return cell if "://" in cell else url
+        # Any other address may be that of the story, which many posts share.
+        return cell if "://" in cell else url if NETWORK_MARKS[network].match(url) else ""
     in_address = X_POST_URL.match(url) or X_POST_URL.match(cell)
+    if in_address and ROW_NUMBER.fullmatch(cell):
+        return in_address[1]
     # The id comes first, because in some exports the address is one that the post links to.
     return ("" if "://" in cell else whole_id(cell)) or (in_address[1] if in_address else "")
 

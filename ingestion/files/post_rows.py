@@ -8,7 +8,7 @@ import msgspec
 
 from ingestion.files.columns import Columns, Row
 from ingestion.files.dating import FileDates
-from ingestion.files.post_ids import NO_VALUE, made_up_id, network_of, own_id, whole_id
+from ingestion.files.post_ids import NO_VALUE, ROW_NUMBER, made_up_id, network_of, own_id, whole_id
 from ingestion.sources.authors import author_weight
 from ingestion.sources.deliveries import IncomingPost
 from ingestion.sources.x.posts import post_url, unescaped
@@ -58,6 +58,10 @@ NO_ID = (
     "known by author, time and text, as the id is missing or was rounded by a spreadsheet. "
     "Import the original export, or one with the ids as text, to keep links and deletions"
 )
+SHORT_ID = (
+    "the id is too short to be X's. If it is a row number, remove that column, or the posts of "
+    "another file with the same numbers will be taken for these"
+)
 
 
 def read_post_row(row: Row, dates: FileDates, warnings: Counter[str]) -> IncomingPost:
@@ -70,6 +74,8 @@ def read_post_row(row: Row, dates: FileDates, warnings: Counter[str]) -> Incomin
     author_id, handle = whole_id(row.get("author_id", "")), row.get("author", "").lstrip("@")
     if not (post_id := own_id(row, network)):
         warnings[NO_ID] += 1
+    elif ROW_NUMBER.fullmatch(post_id):
+        warnings[SHORT_ID] += 1
     is_on_x = network == "x" and post_id.isdigit()
     # Only a small following changes an author's weight, so 1,200 and 1.200 need not be told apart.
     few = SMALL_COUNT.fullmatch(row.get("followers", ""))
@@ -80,7 +86,7 @@ def read_post_row(row: Row, dates: FileDates, warnings: Counter[str]) -> Incomin
         text=text,
         hashtags=[*find_hashtags(text), *_listed_tags(row.get("hashtags", ""))],
         links=LISTED_LINK.findall(row.get("links", "")) or find_links(text),
-        url=post_url(post_id) if is_on_x else row.get("url", ""),
+        url=post_url(post_id) if is_on_x else post_id and row.get("url", ""),
         author_id=author_id,
         author_handle=handle,
         author_weight=author_weight(posted_at, row.get("joined"), int(few[1]) if few else None),

@@ -63,6 +63,7 @@ def test_the_usual_other_names(load):
         {"id": f"'{ID}"},
         {"id": f'="{ID}"'},
         {"id": "1.31907E+18", "url": f"https://twitter.com/ann/status/{ID}?s=20"},
+        {"id": "7", "url": f"https://x.com/ann/status/{ID}"},
     ],
 )
 def test_a_row_is_the_same_post_as_in_json(load, tmp_path, capsys, cells):
@@ -122,3 +123,15 @@ def test_bad_rows_are_named_by_line(load, capsys):
 def test_a_time_column_is_read_as_a_spreadsheet_saves_it(load, date, time):
     (post,) = load(ROW | {"created_at": date, "time": time})
     assert post.created_at == datetime(2026, 6, 15, 21, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("network", ["bluesky", "mastodon", "x"])
+def test_posts_that_share_a_storys_address_stay_apart(load, network):
+    row = ROW | {"id": "", "network": network, "link": "https://lantern.example/ferry"}
+    posts = load(row | {"text": "One"}, row | {"text": "Two"})
+    assert [(post.text, post.url) for post in posts] == [("One", ""), ("Two", "")]
+
+
+def test_row_numbers_for_ids_are_pointed_out(load, capsys):
+    load(ROW | {"id": "1"})
+    assert "1 post: the id is too short" in capsys.readouterr().err
