@@ -55,7 +55,9 @@ def _read(feed: Feed, now: datetime) -> Reading:
     url = with_login_of(feed.url, feed.moved_to) if is_elsewhere else feed.url
     # A real feed that shows a web page today is broken, and that page's feed is another one.
     may_be_a_page = not is_elsewhere and (feed.is_home_page or not feed.downloaded_at)
-    headers = {} if may_be_a_page else _conditions(feed, now)
+    # Only a whole answer can show that the feed is back where it was.
+    is_back = bool(feed.moved_to) and not is_elsewhere
+    headers = {} if may_be_a_page or is_back else _conditions(feed, now)
     request = Request(url, feed.trusted_host, headers, FEED_SECONDS)
     try:
         return read_feed(request, now, discover=may_be_a_page)

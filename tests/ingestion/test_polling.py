@@ -230,3 +230,12 @@ def test_a_feed_with_a_login_keeps_sending_it_after_a_move(feed, site):
     poll(feed)
     assert all("authorization" in call.headers for call in site.calls)
     assert "secret" not in feed.url_without_password + feed.moved_to
+
+
+def test_a_move_that_was_undone_is_forgotten_though_the_feed_is_unchanged(feed, site):
+    poll(feed)
+    Feed.objects.update(moved_to=f"{site.url}/mistake")
+    site.scripted["/mistake"] = Answer(status=404)
+    poll(feed)
+    poll(feed)
+    assert (feed.failures, feed.moved_to) == (0, "")
