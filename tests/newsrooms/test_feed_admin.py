@@ -98,6 +98,8 @@ def test_those_who_may_only_look_cannot_import_or_see_a_password(client, django_
         shown = client.get(view).text
         assert FEED_PATH in shown
         assert "secret" not in shown
+    assert not client.get(url(Feed, "changelist"), {"q": "desk:sec"}).context["cl"].result_list
+    assert client.get(url(Feed, "changelist"), {"url__contains": "desk:sec"}).status_code == 400
 
 
 def test_articles_in_other_languages_are_marked_and_can_be_listed(admin_client):

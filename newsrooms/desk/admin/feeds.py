@@ -47,6 +47,13 @@ class FeedAdmin(ModelAdmin):
             return ["name", *self.fields[1:]]
         return self.fields
 
+    def get_search_fields(self, request: HttpRequest) -> Any:
+        # Nor may they spell it out by seeing which searches and filters match.
+        return self.search_fields if self.has_change_permission(request) else ["title"]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return not lookup.startswith("url") and super().lookup_allowed(lookup, value, request)
+
     def save_model(self, request: HttpRequest, obj: Feed, form: FeedForm, change: bool) -> None:
         checked = form.checked or Checked(obj.url, obj.title)
         if form.checked:
