@@ -65,16 +65,17 @@ def _if_a_character(reference: re.Match[bytes]) -> bytes:
 
 
 def _item(entry: Any, now: datetime) -> Item:
-    link = entry.get("link", "").strip()
+    guid = entry.get("id", "")
+    link = entry.get("link", "").strip() or (guid if is_web_url(guid) else "")
     # feedparser offers a GUID as the link, and one such as "4711" is not a relative address.
-    is_only_a_guid = entry.get("guidislink") and link == entry.get("id") and not is_web_url(link)
+    is_only_a_guid = entry.get("guidislink") and link == guid and not is_web_url(link)
     categories = entry.get("tags") or [{}]
     return Item(
         link="" if is_only_a_guid else link,
         title=_text(entry, "title"),
         summary=_text(entry, "summary"),
         section=categories[0].get("term") or "",
-        guid=entry.get("id", ""),
+        guid=guid,
         published_at=_published_at(dict(entry), now),
         language=entry.get("language") or entry.get("title_detail", {}).get("language") or "",
     )

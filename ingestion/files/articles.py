@@ -37,6 +37,7 @@ COLUMNS = Columns(
             "publication_date", "pub_date", "date", "datetime", "created_at", "timestamp",
         ],
         "time": ["time"],
+        "zone": ["timezone", "tz"],
         "summary": ["summary", "description", "standfirst", "abstract", "excerpt"],
         "body": ["body", "content", "text"],
         "section": ["section", "category"],

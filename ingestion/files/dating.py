@@ -3,14 +3,16 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime, timedelta, tzinfo
-from functools import cached_property
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cache, cached_property
 from pathlib import Path
+from zoneinfo import ZoneInfo, available_timezones
 
 from ingestion.files.columns import Columns
 from ingestion.files.opening import UnreadableError, open_bytes
 from ingestion.files.options import FileOptions
 from ingestion.files.records import read_records
+from ingestion.text.dates import zone_named
 from ingestion.text.written_dates import DATE_ORDERS, SPREADSHEET_DAY_ZERO, date_readings
 
 # A spreadsheet may save a day with its midnight, and a time of day as a fraction of the day.
@@ -19,6 +21,8 @@ DAY_COUNT = re.compile(r"[3-6]\d{4}")
 PART_OF_DAY = re.compile(r"0[.,]\d+")
 BARE_HOUR = re.compile(r"^\d\d?(?= ?[ap]\.?m\b)", re.IGNORECASE)
 DOTTED_CLOCK = re.compile(r"^(\d\d?)[.h](\d\d)\b")
+
+available_zones = cache(available_timezones)
 
 
 class FileDates:
@@ -29,7 +33,8 @@ class FileDates:
     def of(self, row: Mapping[str, str]) -> datetime:
         """Raises ValueError rather than guess."""
         text = _date_in(row)
-        readings = date_readings(text, self.zone)
+        zone = _zone_in(row["zone"]) if "zone" in row and not self.options.time_zone else self.zone
+        readings = date_readings(text, zone)
         if order := self.options.date_order:
             if order not in readings:
                 raise ValueError(f"{text!r} is not a date under --date-order {order}")
@@ -40,7 +45,7 @@ class FileDates:
         if len(meanings) == 1:
             return meanings.pop()
         choices = " or ".join(
-            f"{moment.astimezone(self.zone):%-d %B %Y} (--date-order {order})"
+            f"{moment.astimezone(zone):%-d %B %Y} (--date-order {order})"
             for order, moment in readings.items()
         )
         raise ValueError(f"{text!r} could be {choices}; say which")
@@ -68,6 +73,14 @@ def _date_in(row: Mapping[str, str]) -> str:
     if DAY_COUNT.fullmatch(day) and ":" in clock:
         day = str(SPREADSHEET_DAY_ZERO + timedelta(days=int(day)))
     return f"{day} {clock}" if ":" in clock and ":" not in day else row["date"]
+
+
+def _zone_in(cell: str) -> tzinfo:
+    with suppress(ValueError):
+        return datetime.strptime(cell, "%z").tzinfo or UTC
+    if cell in available_zones():
+        return ZoneInfo(cell)
+    return zone_named(cell, cell)
 
 
 def _with_colons(time: str) -> str:

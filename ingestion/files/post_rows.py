@@ -23,6 +23,7 @@ COLUMNS = Columns(
             "posted_at", "published", "time",
         ],
         "time": ["time"],
+        "zone": ["timezone", "tz"],
         "id": ["uri", "id_str", "tweet_id", "status_id", "post_id", "id"],
         "network": ["network", "platform"],
         "url": ["tweet_url", "status_url", "post_url", "permalink", "url", "link"],

@@ -140,3 +140,9 @@ def test_ampersands_survive_however_they_are_escaped(title):
 def test_a_date_with_a_clear_zone_is_read_however_it_is_spelled(date):
     item = f"<item><title>Ferry</title><link>/1</link><pubDate>{date}</pubDate></item>"
     assert parse_feed(rss(item), URL, NOW).articles[0].published_at == NOW
+
+
+def test_an_item_without_a_link_is_at_its_guid_if_that_is_an_address():
+    guid = '<guid isPermaLink="false">https://lantern.example/1</guid>'
+    item = f"<item><title>Ferry</title><link/>{guid}</item>"
+    assert parse_feed(rss(item), URL, NOW).articles[0].url == "https://lantern.example/1"

@@ -135,3 +135,8 @@ def test_posts_that_share_a_storys_address_stay_apart(load, network):
 def test_row_numbers_for_ids_are_pointed_out(load, capsys):
     load(ROW | {"id": "1"})
     assert "1 post: the id is too short" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("zone", ["+0100", "+01:00", "Europe/Dublin", "BST"])
+def test_a_time_zone_column_is_used(load, zone):
+    assert load(ROW | {"Time zone": zone})[0].created_at == datetime(2026, 6, 15, 11, tzinfo=UTC)

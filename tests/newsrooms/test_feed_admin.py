@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from ingestion.feeds.opml import read_opml
 from ingestion.models import Article, Feed
-from newsrooms.local.standins.server import Answer
+from newsrooms.local.standins.server import Answer, Call
 from newsrooms.local.standins.site import FEED_PATH
 from tests.factories import make_article
 from tests.feeds import by_another_name, opml, page
@@ -109,3 +109,12 @@ def test_articles_in_other_languages_are_marked_and_can_be_listed(admin_client):
     listing = admin_client.get(url(Article, "changelist"), {"english": "no"})
     assert list(listing.context["cl"].result_list) == [german]
     assert "German. Only English" in admin_client.get(url(Article, "change", german.pk)).text
+
+
+def test_a_feed_is_added_as_a_rivals_but_never_turns_us_into_one(admin_client, feed, site):
+    site.scripted["/other"] = site.answer(Call.of("GET", FEED_PATH, [], b""))
+    form = {"url": f"{site.url}/other", "rival": "on"}
+    assert "is ours" in admin_client.post(url(Feed, "add"), form).text
+    feed.delete()
+    admin_client.post(url(Feed, "add"), form)
+    assert not Feed.objects.get().outlet.is_ours

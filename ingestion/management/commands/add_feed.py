@@ -28,7 +28,7 @@ class Command(BaseCommand):
     @transaction.atomic
     def handle(self, *, url: str, outlet: str | None, rival: bool, **options: Any) -> None:
         try:
-            if outlet:
+            if outlet := outlet and outlet.strip():
                 Outlet(name=outlet).clean_fields()
             self._add(url, Outlet.named(outlet) if outlet else None, rival)
         except ValidationError as error:

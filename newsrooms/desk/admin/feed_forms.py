@@ -15,6 +15,9 @@ from ingestion.models import Feed, Outlet
 
 class FeedForm(forms.ModelForm[Feed]):
     checked: Checked | None = None  # unless the address is as it was
+    rival = forms.BooleanField(
+        label="A rival's", required=False, widget=widgets.UnfoldBooleanSwitchWidget
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -36,6 +39,14 @@ class FeedForm(forms.ModelForm[Feed]):
                 f"We already have this feed, as {same.url_without_password}"
             )
         return self.checked.url
+
+    def clean_rival(self) -> bool:
+        if self.cleaned_data["rival"] and self.checked:
+            outlet = self.cleaned_data.get("outlet")
+            outlet = outlet or Outlet.of_site(self.checked.url, self.checked.title)
+            if outlet.is_ours and outlet.feeds.exists():
+                raise forms.ValidationError(f"{outlet} is ours. Choose or add another outlet.")
+        return bool(self.cleaned_data["rival"])
 
 
 class ImportForm(forms.Form):

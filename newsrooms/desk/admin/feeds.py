@@ -35,7 +35,7 @@ class FeedAdmin(ModelAdmin):
     list_filter = ["is_active", "outlet__is_ours", "outlet"]
     list_select_related = ["outlet"]
     search_fields = ["url", "title"]
-    add_fieldsets = [(None, {"fields": ["url", "outlet"]})]
+    add_fieldsets = [(None, {"fields": ["url", "outlet", "rival"]})]
     readonly_fields = ["polled_at", "poll_at", "moved_to", "last_error"]
     fields = ["url", "outlet", "is_active", *readonly_fields]
     actions = ["poll_now", "export_selected"]
@@ -59,6 +59,8 @@ class FeedAdmin(ModelAdmin):
         if form.checked:
             set_address(obj, checked)
         obj.outlet = form.cleaned_data["outlet"] or Outlet.of_site(obj.url, checked.title)
+        if form.cleaned_data["rival"]:
+            obj.outlet.mark_as_rival()
         save_feed(obj, checked.retry_after)
         if checked.note:
             level = messages.WARNING if checked.trouble else messages.INFO
