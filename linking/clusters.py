@@ -10,8 +10,8 @@ MOST_MEMBERS_LOADED = 20
 
 def pairs_by_score(pairs: QuerySet[Pair]) -> QuerySet[Pair]:
     """Pairs with their articles, in the order that a hashtag lists them."""
-    with_articles = pairs.select_related("article__outlet").defer("article__body")
-    return with_articles.order_by("-score", "-article_id")
+    with_articles = pairs.select_related("article__outlet", "article__membership")
+    return with_articles.defer("article__body").order_by("-score", "-article_id")
 
 
 def clusters() -> QuerySet[Hashtag]:

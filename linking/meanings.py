@@ -24,6 +24,15 @@ def stacked(vectors: Iterable[Vector]) -> Vector:
     return np.array(list(vectors), np.float32).reshape(-1, DIMENSIONS)
 
 
+def packed(vector: Vector) -> bytes:
+    """As it is stored: little-endian 16-bit floats."""
+    return vector.astype("<f2").tobytes()
+
+
+def unpacked(stored: Iterable[bytes | memoryview]) -> Vector:
+    return np.frombuffer(b"".join(stored), "<f2").astype(np.float32).reshape(-1, DIMENSIONS)
+
+
 def unit(vectors: Vector) -> Vector:
     scaled: Vector = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-6)
     return scaled

@@ -7,6 +7,7 @@ from ingestion.collecting.throttling import sampled_phrases
 from ingestion.models import Article, Hashtag, Post
 from ingestion.sources import NETWORK_NAMES
 from ingestion.timing import LOOK_BACK
+from linking.stories import models as story_models  # noqa: F401 (Django finds them through here)
 
 
 class Silence(models.TextChoices):

@@ -18,6 +18,7 @@ from linking.pairs import as_pairs
 from linking.rankers import Ranker
 from linking.ranking import Ranked, rank
 from linking.silence import why_nothing
+from linking.stories.profiles import make_due
 from linking.subjects import subject_of
 
 FIRST_REFRESH = timedelta(minutes=30)
@@ -87,6 +88,7 @@ def _rank_and_store(lease: Lease[Article], as_of: datetime, now: datetime, ranke
         if locked.exists() and _improves_on(Ranking.objects.filter(pk=article.pk).first(), ranking):
             ranking.save()
             _replace_pairs(article, ranked, now, is_settled=as_of >= article.settles_at)
+            make_due(article, as_of)
 
 
 def _improves_on(last: Ranking | None, new: Ranking) -> bool:

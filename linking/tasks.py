@@ -5,6 +5,7 @@ from ingestion.base.meaning_model import meaning_model
 from ingestion.base.sweeps import sweep
 from linking import lookout, scoring
 from linking.rankers import live_ranker
+from linking.stories import grouping, missing
 
 
 @shared_task
@@ -22,3 +23,13 @@ def notice_new_evidence() -> None:
 @shared_task
 def score_the_day() -> None:
     scoring.score_the_day(timezone.now())
+
+
+@shared_task
+def group_articles() -> None:
+    sweep(grouping.group_due_articles, seconds=0.2)
+
+
+@shared_task
+def find_leads() -> None:
+    missing.find_leads(timezone.now())

@@ -42,6 +42,8 @@ app.conf.update(
         "refresh phrases": sweep("ingestion.tasks.refresh_phrases", PHRASE_REFRESH_INTERVAL),
         "rank articles": sweep("linking.tasks.rank_articles", timedelta(seconds=0.25)),
         "notice evidence": sweep("linking.tasks.notice_new_evidence", timedelta(seconds=3)),
+        "group articles": sweep("linking.tasks.group_articles", timedelta(seconds=2)),
+        "find leads": sweep("linking.tasks.find_leads", timedelta(minutes=1)),
         "expire posts": sweep("ingestion.tasks.expire_posts", timedelta(minutes=10)),
         "follow links": sweep("ingestion.tasks.follow_links", timedelta(seconds=3)),
         "review phrases": sweep("ingestion.tasks.review_phrases", timedelta(seconds=15)),

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-import numpy as np
 from django.db import connection
 
-from ingestion.base.meaning_model import DIMENSIONS, Vector, meaning_model
+from ingestion.base.meaning_model import Vector, meaning_model
 from ingestion.text.hashtags import as_prose
 from linking.evidence import SeenPost
+from linking.meanings import packed, unpacked
 
 LONGEST_READ = 1000  # characters; the model stops well before
 
@@ -33,9 +33,8 @@ def post_vectors(posts: Iterable[SeenPost]) -> dict[int, Vector]:
         stored = dict(cursor.fetchall())
         if new := {id: _embed(text) for id, text in texts.items() if id not in stored}:
             cursor.execute(INSERT_VECTORS, [list(new), list(new.values())])
-    halves = np.frombuffer(b"".join((stored | new).values()), "<f2").astype(np.float32)
-    return dict(zip(stored | new, halves.reshape(-1, DIMENSIONS), strict=True))
+    return dict(zip(stored | new, unpacked((stored | new).values()), strict=True))
 
 
 def _embed(text: str) -> bytes:
-    return meaning_model().embed(as_prose(text[:LONGEST_READ])).astype("<f2").tobytes()
+    return packed(meaning_model().embed(as_prose(text[:LONGEST_READ])))

@@ -25,10 +25,14 @@ class ArticleSerializer(serializers.ModelSerializer[Article]):
     title = serializers.CharField(source="headline")
     outlet = serializers.CharField(source="outlet.name")
     published = serializers.DateTimeField(source="published_at")
+    story = serializers.IntegerField(source="membership.story_id", allow_null=True)
 
     class Meta:
         model = Article
-        fields = ["id", "url", "title", "summary", "outlet", "section", "language", "published"]
+        fields = [
+            *("id", "url", "title", "summary", "outlet", "section", "language", "published"),
+            "story",
+        ]
 
 
 class HashtagSerializer(serializers.ModelSerializer[Hashtag]):

@@ -20,7 +20,7 @@ from linking.pairs import with_examples
 from linking.rankers import live_ranker
 from newsrooms.api import serializers
 
-ARTICLES = Article.objects.select_related("outlet").defer("body")
+ARTICLES = Article.objects.select_related("outlet", "membership").defer("body")
 
 
 class ArticleList(ListAPIView[Article]):
@@ -95,7 +95,9 @@ class ClusterList(ListAPIView[Hashtag]):
 
 class Unknown(APIView):
     def get(self, request: Request, *path: str) -> NoReturn:
-        raise NotFound("No such path. Start from articles/, hashtags/, clusters/ or suggest/.")
+        raise NotFound(
+            "No such path. Start from articles/, stories/, hashtags/, clusters/ or suggest/."
+        )
 
     post = get
 

@@ -42,6 +42,8 @@ UNFOLD = {
             {
                 "items": [
                     {"title": "Latest", "icon": "bolt", "link": reverse_lazy("admin:index")},
+                    _page("Stories", "timeline", "linking", "story"),
+                    _page("What we are missing", "radar", "linking", "lead"),
                     _page("Articles", "newspaper", "ingestion", "article"),
                     _page("Hashtags", "tag", "ingestion", "hashtag"),
                     _page("Posts", "forum", "ingestion", "post"),

@@ -10,14 +10,16 @@ from django.urls import reverse
 
 from ingestion.articles.phrases import refresh_phrases
 from ingestion.models import Article, Feed, Gap, ListedAccount, Post, Source, Throttle
+from linking.stories.models import Lead
 from newsrooms.api.models import Token
 from tests.factories import FERRY_TALK, HEADLINE, NOW, make_article, make_posts, rank_due
+from tests.story_factories import group_due
 
 pytestmark = pytest.mark.django_db
 
 HOSTILE = "<script>alert(1)</script>"
 SECRET = "very-secret-token"
-MODELS = list(admin.site._registry)
+MODELS = [model for model in admin.site._registry if model is not Lead]  # it has no row pages
 
 
 def url(model, view, *args):
@@ -35,6 +37,7 @@ def newsroom(feed, source):
     make_posts(f"Ferry strike {HOSTILE} #FerryStrike", *FERRY_TALK)
     make_article(f"{HEADLINE} {HOSTILE}", summary=HOSTILE, body=HOSTILE, section=HOSTILE)
     rank_due()
+    group_due()
     refresh_phrases(NOW)
     Token(name=HOSTILE).issue()
     Group.objects.create(name="Desk")
@@ -75,6 +78,7 @@ def test_queries_do_not_grow_with_rows(admin_client, newsroom, page):
         make_posts(f"Ferry strike #other{number}")
         make_article(keywords=["ferry", "strike", f"word{number}"])
     rank_due()
+    group_due()
     refresh_phrases(NOW)
     assert queries() == few
 

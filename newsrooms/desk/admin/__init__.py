@@ -1,5 +1,25 @@
 """Importing these modules registers their pages."""
 
-from newsrooms.desk.admin import accounts, articles, feeds, hashtags, posts, sources, users
+from newsrooms.desk.admin import (
+    accounts,
+    articles,
+    feeds,
+    hashtags,
+    leads,
+    posts,
+    sources,
+    stories,
+    users,
+)
 
-__all__ = ["accounts", "articles", "feeds", "hashtags", "posts", "sources", "users"]
+__all__ = [
+    "accounts",
+    "articles",
+    "feeds",
+    "hashtags",
+    "leads",
+    "posts",
+    "sources",
+    "stories",
+    "users",
+]
