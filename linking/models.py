@@ -7,7 +7,8 @@ from ingestion.collecting.throttling import sampled_phrases
 from ingestion.models import Article, Hashtag, Post
 from ingestion.sources import NETWORK_NAMES
 from ingestion.timing import LOOK_BACK
-from linking.stories import models as story_models  # noqa: F401 (Django finds them through here)
+from linking.reaction import models as reaction_models  # noqa: F401 (so Django finds them)
+from linking.stories import models as story_models  # noqa: F401
 
 
 class Silence(models.TextChoices):
@@ -57,7 +58,7 @@ class Ranking(models.Model):
 
     @cached_property
     def is_sampled(self) -> bool:
-        sampled = sampled_phrases(self.article.published_at - LOOK_BACK, self.as_of)
+        sampled = sampled_phrases(self.article.current_from - LOOK_BACK, self.as_of)
         return bool(sampled and sampled.intersection(self.article.phrases()))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from django.utils import timezone
 
-from ingestion.models import Article, Post
-from ingestion.posts.profiles import show_handles
+from ingestion.models import Article
+from ingestion.posts.profiles import shown_posts
 from linking.models import Pair
 from linking.ranking import RankedTag
 
@@ -36,8 +36,7 @@ def with_examples(pairs: Iterable[Pair]) -> list[Pair]:
     """Gives each its `examples`: those of its example posts that are still stored."""
     pairs = list(pairs)
     ids = {id for pair in pairs for id in pair.example_ids}
-    posts = Post.objects.shown().defer("terms").in_bulk(ids)
-    show_handles(posts.values(), timezone.now())
+    posts = {post.pk: post for post in shown_posts(list(ids), timezone.now())}
     for pair in pairs:
         pair.examples = [posts[id] for id in pair.example_ids if id in posts]
     return pairs

@@ -36,7 +36,7 @@ def rank_due_articles(now: datetime, ranker: Ranker, *, until_age: timedelta = C
     for lease in leases:
         meaning_model()  # a missing model is no fault of the article's
         with lease.logging_failure() as article:
-            _rank_and_store(lease, min(now, article.published_at + until_age), now, ranker)
+            _rank_and_store(lease, min(now, article.current_from + until_age), now, ranker)
     return len(leases)
 
 
@@ -57,7 +57,7 @@ def next_refresh(article: Article, now: datetime) -> datetime | None:
     """When to rank again if no new post calls for it sooner: whenever its age has doubled."""
     if now >= article.settles_at:
         return None
-    return min(now + max(now - article.published_at, FIRST_REFRESH), article.settles_at)
+    return min(now + max(now - article.current_from, FIRST_REFRESH), article.settles_at)
 
 
 def _with_keywords() -> QuerySet[Article]:

@@ -31,6 +31,6 @@ def _subject(article: Article, keywords: list[FoundKeyword]) -> Subject:
         article.sub_headline,
         article.body,
         keywords,
-        article.published_at,
+        article.current_from,
         article.is_foreign,
     )

@@ -1,18 +1,20 @@
-"""The one client that fetches feeds and pages, within limits on time, size and destination."""
+"""The one client that fetches and posts, within limits on time, size and destination."""
 
 import asyncio
 import ipaddress
 import ssl
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, TypeVar
 
 import httpx
 
 from ingestion.base.turns import turn_at
+from ingestion.text.dates import parse_instant
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
@@ -21,6 +23,7 @@ USER_AGENT = "InTheKnow/0.1 (self-hosted newsroom feed reader)"
 MOST_REDIRECTS = 5
 MOST_BYTES = 10_000_000  # after decompression
 MOST_SECONDS = 30.0  # for the whole exchange, redirects included
+LONGEST_RETRY_AFTER = timedelta(days=1)
 
 
 class FetchError(Exception):
@@ -36,6 +39,8 @@ class Request:
     seconds: float = MOST_SECONDS
     # Ask only where the address leads: the first answer is given as it is, without its body.
     peek: bool = False
+    # Makes it a POST, which follows no redirect and whose answer comes without its body.
+    body: bytes | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,14 @@ class Reply:
     headers: Mapping[str, str]
     body: bytes
     moved_permanently: bool
+
+    def retry_after(self, now: datetime) -> timedelta:
+        header = self.headers.get("Retry-After", "")
+        with suppress(ValueError, OverflowError):
+            is_seconds = header.isdigit()
+            wait = timedelta(seconds=int(header)) if is_seconds else parse_instant(header) - now
+            return min(wait, LONGEST_RETRY_AFTER)
+        return timedelta()
 
 
 def fetch(request: Request) -> Reply:
@@ -92,12 +105,16 @@ async def _exchange(request: Request) -> Reply:
     guard = {"trace": _PrivateNetworkGuard(request.trusted_host)}
     # No proxy from the environment: the guard has to see the real destination.
     async with httpx.AsyncClient(verify=_tls(), timeout=None, trust_env=False) as client:
-        hop = client.build_request("GET", request.url, headers=headers, extensions=guard)
+        method = "GET" if request.body is None else "POST"
+        hop = client.build_request(
+            method, request.url, content=request.body, headers=headers, extensions=guard
+        )
+        stops_at_first = request.peek or method == "POST"
         redirects: list[int] = []
         while len(redirects) <= MOST_REDIRECTS:
             async with aclosing(await client.send(hop, stream=True)) as response:
-                if response.next_request is None or request.peek:
-                    has_body = response.is_success and not request.peek
+                if response.next_request is None or stops_at_first:
+                    has_body = response.is_success and not stops_at_first
                     return Reply(
                         url=str(response.url.copy_with(userinfo=b"")),
                         status=response.status_code,

@@ -120,7 +120,7 @@ def _is_on_topic(phrase: str, posts: list[Heard], now: datetime) -> bool:
     embed = meaning_model().embed
     current = Article.objects.current(now).filter(keywords__text__contains=phrase.split()[0])
     articles = [
-        embed(f"{article.headline}. {article.sub_headline}")
+        embed(article.gist)
         for article in current.distinct().prefetch_related("keywords")
         if phrase in article.phrases()
     ]

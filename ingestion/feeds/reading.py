@@ -2,9 +2,8 @@
 
 import threading
 import time
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from ingestion.base.http import FetchError, Reply, Request, fetch
 from ingestion.feeds.addresses import with_login_of, without_login
@@ -12,9 +11,6 @@ from ingestion.feeds.discovery import announced_feeds, usual_feeds
 from ingestion.feeds.items import NotAFeedError, UnknownFormatError
 from ingestion.feeds.opml import is_opml
 from ingestion.feeds.parsing import ParsedFeed, parse_feed
-from ingestion.text.dates import parse_instant
-
-LONGEST_RETRY_AFTER = timedelta(days=1)
 
 # Many threads that parse at once would starve those that are still downloading.
 _parsing = threading.Lock()
@@ -24,7 +20,7 @@ class StatusError(FetchError):
     def __init__(self, reply: Reply, now: datetime) -> None:
         super().__init__(f"The site answered {reply.status}.")
         self.status = reply.status
-        self.retry_after = _retry_after(reply.headers.get("Retry-After", ""), now)
+        self.retry_after = reply.retry_after(now)
 
 
 class IsAListError(NotAFeedError):
@@ -93,10 +89,3 @@ def _discover(request: Request, page: Reply, now: datetime) -> Reading:
         "No feed was found: this is not an RSS, Atom or JSON feed, it links to none, and there "
         "is none in the usual places. Look on the site for the feed's own address."
     )
-
-
-def _retry_after(header: str, now: datetime) -> timedelta:
-    with suppress(ValueError, OverflowError):
-        wait = timedelta(seconds=int(header)) if header.isdigit() else parse_instant(header) - now
-        return min(wait, LONGEST_RETRY_AFTER)
-    return timedelta()

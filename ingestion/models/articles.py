@@ -18,7 +18,9 @@ TAKEN_FOR_ENGLISH = ("", ENGLISH)
 
 class ArticleQuerySet(models.QuerySet["Article"]):
     def current(self, now: datetime) -> Self:
-        return self.filter(published_at__gt=now - CURRENT_FOR, published_at__lte=now)
+        since = now - CURRENT_FOR
+        is_new = Q(published_at__gt=since, published_at__lte=now)
+        return self.filter(is_new | Q(revived_at__gt=since, revived_at__lte=now))
 
     def at_url(self, url: str) -> Self:
         return self.filter(aliases__key=url_key(url))
@@ -41,6 +43,8 @@ class Article(models.Model):
     declared_language = models.CharField(max_length=3, blank=True)
     published_at = models.DateTimeField("published", db_index=True)
     first_seen_at = models.DateTimeField("first seen")
+    # An old article that is suddenly shared is current for a day again.
+    revived_at = models.DateTimeField(null=True, db_index=True)
     page_error = models.TextField(blank=True)
 
     # When each step is next due, or null if it is not.
@@ -65,13 +69,22 @@ class Article(models.Model):
         return shorten(self.summary, LONGEST_SUB_HEADLINE)
 
     @property
+    def gist(self) -> str:
+        """What its meaning is taken from."""
+        return f"{self.headline}. {self.sub_headline}".strip()
+
+    @property
     def is_foreign(self) -> bool:
         return self.language not in TAKEN_FOR_ENGLISH
 
     @property
+    def current_from(self) -> datetime:
+        return self.revived_at or self.published_at
+
+    @property
     def settles_at(self) -> datetime:
         """Posts after this moment are no longer evidence for the article."""
-        return self.published_at + CURRENT_FOR
+        return self.current_from + CURRENT_FOR
 
     def phrases(self) -> list[str]:
         return make_phrases(keyword.text for keyword in self.keywords.all())

@@ -63,6 +63,13 @@ def show_handles(posts: Iterable[Post], now: datetime) -> None:
             post.author_handle = handles.get((post.network, post.author_id), "")
 
 
+def shown_posts(post_ids: Sequence[int], now: datetime) -> list[Post]:
+    """Those that may still be shown, in the same order and with their handles."""
+    posts = Post.objects.shown().defer("terms").in_bulk(post_ids)
+    show_handles(posts.values(), now)
+    return [posts[id] for id in post_ids if id in posts]
+
+
 def look_up_authors(connector: Connector, network: str, most: int, now: datetime) -> int:
     """Look up one batch, the most lately wanted first. Returns how many were asked about."""
     due = Account.objects.filter(network=network, look_up_at__lte=now).order_by("-look_up_at")

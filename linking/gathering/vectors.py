@@ -1,6 +1,6 @@
 """The meanings of posts. Each is worked out when first needed, and kept as long as its post."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db import connection
 
@@ -11,6 +11,14 @@ from linking.meanings import packed, unpacked
 
 LONGEST_READ = 1000  # characters; the model stops well before
 
+# X's text goes early, and its terms then stand in for it.
+SELECT_VECTORS = """
+    SELECT wanted.id, vector, CASE WHEN vector IS NULL THEN coalesce((
+        SELECT coalesce(nullif(text, ''), array_to_string(terms, ' '))
+        FROM ingestion_post WHERE id = wanted.id
+    ), '') END
+    FROM unnest(%s::bigint[]) AS wanted (id) LEFT JOIN linking_postvector ON post_id = wanted.id
+"""
 # The lock passes over a post that is being deleted, where the foreign key would fail.
 INSERT_VECTORS = """
     INSERT INTO linking_postvector (post_id, vector)
@@ -23,15 +31,16 @@ INSERT_VECTORS = """
 
 
 def post_vectors(posts: Iterable[SeenPost]) -> dict[int, Vector]:
+    return vectors_by_id({post.id for post in posts})
+
+
+def vectors_by_id(ids: Collection[int]) -> dict[int, Vector]:
     """Call it outside a transaction, or others who want the same posts will have to wait."""
-    texts = {post.id: post.text or " ".join(post.terms) for post in posts}  # X's text goes early
     with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT post_id, vector FROM linking_postvector WHERE post_id = ANY(%s::bigint[])",
-            [list(texts)],
-        )
-        stored = dict(cursor.fetchall())
-        if new := {id: _embed(text) for id, text in texts.items() if id not in stored}:
+        cursor.execute(SELECT_VECTORS, [list(ids)])
+        rows = cursor.fetchall()
+        stored = {id: vector for id, vector, _ in rows if vector}
+        if new := {id: _embed(text) for id, vector, text in rows if not vector}:
             cursor.execute(INSERT_VECTORS, [list(new), list(new.values())])
     return dict(zip(stored | new, unpacked((stored | new).values()), strict=True))
 

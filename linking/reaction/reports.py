@@ -1,0 +1,54 @@
+"""An article's reaction as the desk and the API show it."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from ingestion.models import Article
+from ingestion.posts.links import posts_linking_to
+from linking.reaction.highlights import Highlights, highlights_of
+from linking.reaction.models import Counts, Reaction, Reading
+from linking.reaction.periods import period_end
+from linking.reaction.surging import SPAN
+
+
+@dataclass(frozen=True)
+class Report:
+    now: Reaction | None
+    # Every half hour in turn, with None for one that was not collected. The last may be `now`.
+    series: list[tuple[datetime, Counts | None]]
+    sharers: int  # in all the posts that are still stored
+    highlights: Highlights
+
+    @property
+    def collected(self) -> list[Counts]:
+        return [counts for _, counts in self.series if counts]
+
+    @property
+    def has_gaps(self) -> bool:
+        return any(counts is None or counts.is_partial for _, counts in self.series)
+
+
+def report_on(article: Article, now: datetime) -> Report:
+    reaction = Reaction.objects.filter(article=article).first()
+    last = min(article.settles_at, now)
+    first = period_end(article.current_from + timedelta.resolution)
+    readings = {
+        one.end: one for one in article.readings.filter(end__gte=first, end__lte=period_end(last))
+    }
+    ends = [first + SPAN * step for step in range((last - first) // SPAN + 1)]
+    noted = [id for counts in (*readings.values(), reaction) if counts for id in counts.post_ids]
+    series: list[tuple[datetime, Counts | None]] = [
+        (end, _if_collected(readings.get(end))) for end in ends
+    ]
+    if reaction and not (ends and reaction.end <= ends[-1]):
+        series.append((reaction.end, reaction))
+    return Report(
+        now=reaction,
+        series=series,
+        sharers=posts_linking_to(article).filter(weight__gt=0).values("person").distinct().count(),
+        highlights=highlights_of(article, noted, now),
+    )
+
+
+def _if_collected(reading: Reading | None) -> Reading | None:
+    return reading if reading and (reading.coverage or reading.post_ids) else None
