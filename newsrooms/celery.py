@@ -25,10 +25,14 @@ app.conf.update(
     task_ignore_result=True,
     task_default_queue="quick",
     task_queues={name: {"routing_key": name} for name in ("quick", "slow")},
-    # These mostly wait, and must not hold up ranking.
+    # These mostly wait or are long, and must not hold up ranking.
     task_routes={
         f"ingestion.tasks.{task}": {"queue": "slow"}
         for task in ("poll_feeds", "fetch_pages", "follow_links", "expire_posts")
+    }
+    | {
+        f"newsrooms.alerts.tasks.{task}": {"queue": "slow"}
+        for task in ("watch_reaction", "deliver_messages")
     },
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
@@ -47,6 +51,10 @@ app.conf.update(
         "expire posts": sweep("ingestion.tasks.expire_posts", timedelta(minutes=10)),
         "follow links": sweep("ingestion.tasks.follow_links", timedelta(seconds=3)),
         "review phrases": sweep("ingestion.tasks.review_phrases", timedelta(seconds=15)),
+        "watch reaction": sweep("newsrooms.alerts.tasks.watch_reaction", timedelta(seconds=5)),
+        "deliver messages": sweep("newsrooms.alerts.tasks.deliver_messages", timedelta(seconds=2)),
+        "queue briefs": sweep("newsrooms.alerts.tasks.queue_briefs", timedelta(seconds=30)),
+        "notice silence": sweep("newsrooms.alerts.tasks.notice_silence", timedelta(seconds=30)),
         "score the day": {"task": "linking.tasks.score_the_day", "schedule": crontab(0, 0)},
     },
 )

@@ -18,7 +18,7 @@ from newsrooms.local.services import embedded_services
 NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check"}
 # These change the schema, only look at it, or work in a database of their own.
 NEED_NO_TABLES = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "dbshell"}
-NEED_NO_TABLES |= {"replay", "fit_ranker"}
+NEED_NO_TABLES |= {"replay", "replay_alerts", "fit_ranker"}
 
 
 class Commands(ManagementUtility):

@@ -1,7 +1,9 @@
 """Settings. They only read the environment; the entry point fills in what is missing from it."""
 
 import os
+import re
 import zoneinfo
+from urllib.parse import urlsplit
 
 import dj_database_url
 import django_stubs_ext
@@ -18,10 +20,14 @@ if TIME_ZONE not in zoneinfo.available_timezones():
     )
 RANKER = os.environ.get("INTHEKNOW_RANKER") or "meaning"
 NEWSROOM_LABEL = os.environ.get("INTHEKNOW_LABEL", "")
+PUBLIC_URL = (os.environ.get("INTHEKNOW_PUBLIC_URL") or "http://127.0.0.1:8000").rstrip("/")
+if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", PUBLIC_URL):
+    raise ImproperlyConfigured("INTHEKNOW_PUBLIC_URL must be like https://intheknow.example.org.")
 
 DEBUG = False
 SECRET_KEY = os.environ.get("INTHEKNOW_SECRET_KEY", "")  # Django refuses to use an empty one
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", urlsplit(PUBLIC_URL).hostname or ""]
+CSRF_TRUSTED_ORIGINS = ["://".join(urlsplit(PUBLIC_URL)[:2])]
 
 DATABASE_URL = os.environ.get("DATABASE_URL") or "postgresql:///intheknow"
 if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
@@ -39,6 +45,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "newsrooms",
     "newsrooms.desk",
+    "newsrooms.alerts",
     "newsrooms.api",
     "labeling",
     "linking",
@@ -106,6 +113,9 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},
+        "apprise": {"level": "DEBUG", "propagate": False},  # has addresses; read for causes only
+        # These log each address, and a channel's is a secret.
+        **{client: {"level": "ERROR"} for client in ("httpx", "httpcore", "urllib3")},
         "trafilatura": {"level": "CRITICAL"},  # a page's failure is recorded on its article
         "tweepy": {"level": "WARNING"},  # its debug log has the bearer token
         "websockets": {"level": "CRITICAL"},  # likewise; a failure is shown on its source

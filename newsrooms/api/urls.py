@@ -1,11 +1,13 @@
 from django.urls import path, re_path
 
-from newsrooms.api import stories, views
+from newsrooms.api import alerts, reaction, stories, views
 
 urlpatterns = [
     path("articles/", views.ArticleList.as_view()),
     path("articles/<int:pk>/", views.ArticleDetail.as_view()),
     path("articles/<int:pk>/hashtags/", views.ArticleHashtags.as_view()),
+    path("articles/<int:pk>/reaction/", reaction.ArticleReaction.as_view()),
+    path("alerts/", alerts.AlertList.as_view()),
     path("hashtags/", views.HashtagList.as_view()),
     path("hashtags/<str:tag>/articles/", views.HashtagArticles.as_view()),
     path("stories/", stories.StoryList.as_view()),

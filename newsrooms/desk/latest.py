@@ -1,14 +1,19 @@
 """The admin's home: the latest articles with their hashtags, and what still needs setting up."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 
 from ingestion.models import Article, Feed, Source
 from linking.models import Pair
+from newsrooms.alerts.models import Alert
 
 ARTICLES_SHOWN = 25
+ALERTS_SHOWN = 5
+ALERTS_SHOWN_FOR = timedelta(days=1)
 
 
 def with_top_pairs(articles: QuerySet[Article]) -> QuerySet[Article]:
@@ -26,6 +31,9 @@ def add_latest(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     return context | {
         "title": "Latest",
         "articles": with_top_pairs(Article.objects.all())[:ARTICLES_SHOWN],
+        "alerts": Alert.objects.filter(
+            acknowledged_at=None, raised_at__gt=timezone.now() - ALERTS_SHOWN_FOR
+        ).select_related("article__outlet")[:ALERTS_SHOWN],
         "feeds": Feed.objects.all(),
         "failing_feeds": Feed.objects.filter(is_active=True, failures__gt=0),
         "sources": Source.objects.filter(is_active=True),

@@ -42,6 +42,7 @@ UNFOLD = {
             {
                 "items": [
                     {"title": "Latest", "icon": "bolt", "link": reverse_lazy("admin:index")},
+                    _page("Alerts", "notifications", "alerts", "alert"),
                     _page("Stories", "timeline", "linking", "story"),
                     _page("What we are missing", "radar", "linking", "lead"),
                     _page("Articles", "newspaper", "ingestion", "article"),
@@ -55,6 +56,8 @@ UNFOLD = {
                     _page("Feeds", "rss_feed", "ingestion", "feed"),
                     _page("Outlets", "apartment", "ingestion", "outlet"),
                     _page("Sources", "sensors", "ingestion", "source"),
+                    _page("Alert rules", "rule", "alerts", "rule"),
+                    _page("Channels", "send", "alerts", "channel"),
                     _page("Listed accounts", "person_off", "ingestion", "listedaccount"),
                     _page("API tokens", "key", "api", "token"),
                     _page("Users", "person", "auth", "user"),
@@ -68,6 +71,7 @@ UNFOLD = {
                     _page("Stream phrases", "filter_alt", "ingestion", "streamphrase"),
                     _page("Costly phrases", "paid", "ingestion", "throttle"),
                     _page("Gaps", "sensors_off", "ingestion", "gap"),
+                    _page("Deliveries", "outbox", "alerts", "delivery"),
                     _page("Pairs", "link", "linking", "pair"),
                 ],
             },

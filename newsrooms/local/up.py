@@ -68,6 +68,9 @@ def _up(home: Home, port: int, demo: bool) -> None:
         stack.enter_context(_only_one_up(home))
         supervisor.stop()
         listener = stack.enter_context(_listen(port))
+        address = f"http://{HOST}:{listener.getsockname()[1]}/"
+        if demo or not os.environ.get("INTHEKNOW_PUBLIC_URL"):
+            os.environ["INTHEKNOW_PUBLIC_URL"] = address
         model_folder()
         meaning_model_folder()
         services = stack.enter_context(embedded_services(home))
@@ -81,7 +84,6 @@ def _up(home: Home, port: int, demo: bool) -> None:
         stack.callback(supervisor.stop)
         stack.callback(_ignore_further_signals)
         supervisor.start(listener)
-        address = f"http://{HOST}:{listener.getsockname()[1]}/"
         if not wait_until(lambda: is_healthy(address), READY_SECONDS):
             raise StartError("The web server did not become ready. Its messages are above.")
         lines = [f"Address:   {address}", *_login(), f"Data:      {home.path}", *notes]

@@ -11,6 +11,7 @@ from django.urls import reverse
 from ingestion.articles.phrases import refresh_phrases
 from ingestion.models import Article, Feed, Gap, ListedAccount, Post, Source, Throttle
 from linking.stories.models import Lead
+from newsrooms.alerts.models import Alert, Channel, Rule
 from newsrooms.api.models import Token
 from tests.factories import FERRY_TALK, HEADLINE, NOW, make_article, make_posts, rank_due
 from tests.story_factories import group_due
@@ -41,6 +42,11 @@ def newsroom(feed, source):
     refresh_phrases(NOW)
     Token(name=HOSTILE).issue()
     Group.objects.create(name="Desk")
+    rule = Rule.objects.create(name=HOSTILE)
+    figures = {"people": 20, "multiple": 5, "raised_at": NOW, "last_surged_at": NOW}
+    Alert.objects.create(rule=rule, kind="sharing", article=Article.objects.first(), **figures)
+    channel = Channel.objects.create(name=HOSTILE, address=SECRET, signing_secret=SECRET)
+    channel.deliveries.create(kind="test", first_due_at=NOW)
     ListedAccount.objects.create(network="x", handle=HOSTILE)
     Gap.objects.create(source=source, start=NOW, end=NOW, cause="outage")
     Throttle.objects.create(phrase=HOSTILE, percent=5, posts_per_hour=900, start=NOW, end=NOW)

@@ -50,6 +50,7 @@ def test_the_demo_shows_ranked_hashtags_and_leaves_the_real_newsroom_alone(newsr
         }
         recommended = re.compile(r"desk-recommended[^>]*>#(\w+)")
         eventually(lambda: expected <= set(recommended.findall(browser.get("/").text)), 90)
+        eventually(lambda: "Your article is being shared" in browser.get("/").text)
         for network in ("bluesky", "mastodon", "x"):
             posts = browser.get("/admin/ingestion/post/", params={"network__exact": network})
             assert "#FerryStrike" in posts.text

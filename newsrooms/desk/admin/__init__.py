@@ -2,11 +2,15 @@
 
 from newsrooms.desk.admin import (
     accounts,
+    alerts,
     articles,
+    channels,
+    deliveries,
     feeds,
     hashtags,
     leads,
     posts,
+    rules,
     sources,
     stories,
     users,
@@ -14,11 +18,15 @@ from newsrooms.desk.admin import (
 
 __all__ = [
     "accounts",
+    "alerts",
     "articles",
+    "channels",
+    "deliveries",
     "feeds",
     "hashtags",
     "leads",
     "posts",
+    "rules",
     "sources",
     "stories",
     "users",

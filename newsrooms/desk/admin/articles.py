@@ -5,12 +5,15 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from ingestion.models import Article, Keyword, StreamPhrase
 from ingestion.models.articles import TAKEN_FOR_ENGLISH
 from linking.gathering.tags import MOST_COUNTED
 from linking.pairs import with_examples
+from linking.reaction.reports import report_on
 from newsrooms.desk.admin.base import DeletableAdmin, ReadOnlyAdmin, article_link, outside_link
+from newsrooms.desk.charts import charts_of
 from newsrooms.desk.latest import with_top_pairs
 
 PAIRS_SHOWN = 10
@@ -52,7 +55,13 @@ class ArticleAdmin(DeletableAdmin):
 
     def page_context(self, row: Article) -> dict[str, Any]:
         pairs = row.pairs.select_related("hashtag")[:PAIRS_SHOWN]
-        return {"pairs": with_examples(pairs), "most_counted": MOST_COUNTED}
+        report = report_on(row, timezone.now())
+        return {
+            "pairs": with_examples(pairs),
+            "most_counted": MOST_COUNTED,
+            "report": report,
+            "charts": charts_of(report),
+        }
 
     def hashtags(self, article: Article) -> str:
         return render_to_string("desk/top_tags.html", {"article": article})

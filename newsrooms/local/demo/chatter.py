@@ -36,6 +36,11 @@ def chatter(networks: Networks, day: dict[str, Any], addresses: dict[str, str]) 
         (networks.bluesky if is_unheard else network).post(text, author)
         if closing.wait(SECONDS_BETWEEN_POSTS):
             return
+    # Then one article takes off, which raises an alert.
+    author, text = day["taking_off"]["post"].format_map(addresses).split(": ", 1)
+    uri = networks.bluesky.post(text, author)
+    for number in range(day["taking_off"]["reposts"]):
+        networks.bluesky.repost(uri, f"demo_reader{number}")
     # A network on which nobody says anything at all is taken to be broken.
     while not closing.wait(SECONDS_BETWEEN_MURMURS):
         networks.bluesky.post(MURMUR, "demo_neighbour")

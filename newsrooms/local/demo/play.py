@@ -12,6 +12,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from ingestion.models import Feed, Outlet, Source
+from newsrooms.alerts.models.rules import DEFAULT_RULE, Rule
 from newsrooms.api.models import Token
 from newsrooms.local.demo.chatter import Networks, chatter
 from newsrooms.local.standins.bluesky import BlueskyStandIn
@@ -27,6 +28,7 @@ def playing() -> Iterator[list[str]]:
     """Start the day afresh in the current database. Gives the lines to tell the user."""
     day = tomllib.loads(DAY.read_text(encoding="utf-8"))
     call_command("flush", interactive=False, verbosity=0)
+    Rule.objects.create(name=DEFAULT_RULE)
     addresses: dict[str, str] = {}
     with ExitStack() as stack:
         for outlet in day["outlets"]:

@@ -1,0 +1,1 @@
+"""Telling editors what is taking off."""

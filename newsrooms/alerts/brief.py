@@ -1,0 +1,85 @@
+"""The morning brief."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import F, Max
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+
+from ingestion.models import Article, Feed, Source
+from ingestion.text.plain import counted
+from linking.stories.models import Lead
+from newsrooms.alerts.links import public_link
+from newsrooms.alerts.messages import Message
+from newsrooms.alerts.models import Alert
+
+COVERED = timedelta(days=1)
+MOST_ALERTS = 10
+MOST_LISTED = 5
+
+
+def brief_message(until: datetime) -> Message:
+    day = (until - COVERED, until)
+    sections = {
+        "alerts": ("Alerts", _alerts(day)),
+        "busiest": ("Our articles with most reaction", _busiest(day)),
+        "missing": ("What we are missing", _missing()),
+        "trouble": ("Not working", _trouble()),
+    }
+    paragraphs = [
+        "\n".join([f"{heading}:", *(f"• {line}" for line in lines)])
+        for heading, lines in sections.values()
+        if lines
+    ]
+    return Message(
+        "brief.ready",
+        f"Morning brief, {format_date(timezone.localtime(until), 'l j F')}",
+        paragraphs or ["Nothing took off in the last day."],
+        public_link(reverse("admin:index")),
+        {"until": until.isoformat(), **{name: lines for name, (_, lines) in sections.items()}},
+    )
+
+
+def _alerts(day: tuple[datetime, datetime]) -> list[str]:
+    """Those that were held back too. One that several rules raised is listed once."""
+    alerts = Alert.objects.filter(raised_at__range=day, is_muted=False).order_by("-people")
+    lines = (
+        f"{format_date(timezone.localtime(alert.raised_at), 'H:i')} {alert} ({alert.figures})"
+        for alert in alerts.select_related("article__outlet")[: MOST_ALERTS * 5]
+    )
+    return list(dict.fromkeys(lines))[:MOST_ALERTS]
+
+
+def _busiest(day: tuple[datetime, datetime]) -> list[str]:
+    ours = Article.objects.filter(outlet__is_ours=True, readings__end__range=day)
+    peaks = ours.values("id", "headline").annotate(
+        sharing=Max("readings__sharing"), discussing=Max("readings__discussing")
+    )
+    busiest = peaks.alias(both=F("sharing") + F("discussing")).filter(both__gt=0).order_by("-both")
+    return [
+        f"{row['headline']} (at most {row['sharing']:,} sharing and {row['discussing']:,} "
+        "discussing in half an hour)"
+        for row in busiest[:MOST_LISTED]
+    ]
+
+
+def _missing() -> list[str]:
+    leads = Lead.objects.filter(dismissed_at=None).select_related("hashtag", "story")
+    return [
+        f"{lead} ({lead.people:,} people in an hour)"
+        if lead.hashtag
+        else f"{lead} (a rival's story)"
+        for lead in leads.order_by("-people", "-nearness")[:MOST_LISTED]
+    ]
+
+
+def _trouble() -> list[str]:
+    """So that a quiet brief is never a broken one in disguise."""
+    sources = Source.objects.filter(is_active=True)
+    lines = [f"{source}: {source.status}" for source in sources if source.is_in_trouble]
+    if not sources:
+        lines.append("No source is collecting posts")
+    if failing := Feed.objects.filter(is_active=True, failures__gt=0).count():
+        lines.append(f"{counted(failing, 'feed')} failing")
+    return lines

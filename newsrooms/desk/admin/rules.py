@@ -1,0 +1,74 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from unfold.admin import ModelAdmin
+
+from newsrooms.alerts.matching import PREVIEWED, preview
+from newsrooms.alerts.models import Rule
+
+WHAT_IT_WATCHES = ["outlets", "sections", "words", "sensitivity", "least_people"]
+MOST_LISTED = 50
+
+
+class PreviewForm(forms.ModelForm[Rule]):
+    class Meta:
+        model = Rule
+        fields = WHAT_IT_WATCHES
+
+
+@admin.register(Rule)
+class RuleAdmin(ModelAdmin):
+    list_display = ["name", "is_active", "sensitivity", "least_people", "this_week", "found_useful"]
+    autocomplete_fields = ["outlets"]
+    search_fields = ["name"]
+    fieldsets = [
+        (None, {"fields": ["name", "is_active"]}),
+        ("What it watches", {"fields": WHAT_IT_WATCHES}),
+        ("When not to send", {"fields": ["quiet_from", "quiet_until", "daily_cap"]}),
+    ]
+    change_form_after_template = "desk/rule.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.preview))
+        return [path("preview/", view, name="alerts_rule_preview"), *super().get_urls()]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Rule]:
+        return Rule.objects.annotate(
+            recent=Count("alerts", filter=Q(alerts__raised_at__gt=timezone.now() - PREVIEWED)),
+            rated=Count("alerts__is_useful"),
+            useful=Count("alerts", filter=Q(alerts__is_useful=True)),
+        ).order_by("name")
+
+    def save_model(self, request: HttpRequest, obj: Rule, form: Any, change: bool) -> None:
+        if {"is_active", *WHAT_IT_WATCHES} & set(form.changed_data):
+            obj.watching_since = timezone.now()
+        obj.save()
+
+    def preview(self, request: HttpRequest) -> HttpResponse:
+        """Of the form as it stands, unsaved."""
+        may_edit = self.has_add_permission(request) or self.has_change_permission(request)
+        if not (may_edit and request.user.has_perm("ingestion.view_article")):
+            raise PermissionDenied
+        form = PreviewForm(request.POST)
+        context: dict[str, Any] = {"form": form}
+        if form.is_valid():
+            outlets = [outlet.pk for outlet in form.cleaned_data["outlets"]]
+            fired = preview(form.instance, outlets, timezone.now())
+            context |= {"count": len(fired), "fired": fired[:MOST_LISTED]}
+        return TemplateResponse(request, "desk/rule_preview.html", context)
+
+    @admin.display(description="Alerts in 7 days")
+    def this_week(self, rule: Any) -> int:
+        return int(rule.recent)
+
+    @admin.display(description="Rated useful")
+    def found_useful(self, rule: Any) -> str:
+        return f"{rule.useful} of {rule.rated}" if rule.rated else "None rated"
