@@ -7,6 +7,7 @@ from ingestion.collecting.throttling import sampled_phrases
 from ingestion.models import Article, Hashtag, Post
 from ingestion.sources import NETWORK_NAMES
 from ingestion.timing import LOOK_BACK
+from linking.overrides.models import Verdict
 from linking.reaction import models as reaction_models  # noqa: F401 (so Django finds them)
 from linking.stories import models as story_models  # noqa: F401
 
@@ -21,6 +22,7 @@ class Silence(models.TextChoices):
     NO_HASHTAGS = "no_hashtags", "People are talking about this, but without hashtags."
     ONLY_SPAM = "only_spam", "The hashtags that would fit are floods, copies or spam."
     NO_FIT = "no_fit", "People are talking about this, but no hashtag fits well enough."
+    OVERRULED = "overruled", "Editors have rejected or blocked the hashtags that would fit."
 
 
 class Withheld(models.TextChoices):
@@ -42,9 +44,9 @@ class Ranking(models.Model):
     ranked_at = models.DateTimeField()
     matches = models.PositiveIntegerField(help_text="Tagged posts that were found for it.")
     whole_until = models.DateTimeField(null=True, help_text="When the first of those expires.")
-    silence = models.CharField(
-        "why nothing is recommended", max_length=20, choices=Silence, blank=True
-    )
+    # Why nothing is recommended: by the ranker, and once editors have had their say.
+    silence = models.CharField(max_length=20, choices=Silence, blank=True)
+    why_nothing = models.CharField(max_length=20, choices=Silence, blank=True)
     # Until it settles: what a post must contain to be worth ranking again for.
     watch = models.JSONField(null=True)
     last_post_id = models.BigIntegerField(default=0, help_text="The last post that was looked at.")
@@ -67,9 +69,15 @@ class Pair(models.Model):
 
     article = models.ForeignKey(Article, models.CASCADE, related_name="pairs", db_index=False)
     hashtag = models.ForeignKey(Hashtag, models.PROTECT, related_name="pairs", db_index=False)
+    # What is shown: the ranker's findings with editors' decisions laid over them.
     position = models.PositiveSmallIntegerField("rank")
-    score = models.FloatField(help_text="The classifier's probability that the tag is relevant.")
     recommended = models.BooleanField()
+    verdict = models.CharField(max_length=20, choices=Verdict, blank=True)
+    # The ranker's findings. A tag that an editor added has no position and a score of 0.
+    rankers_position = models.PositiveSmallIntegerField(null=True)
+    score = models.FloatField(help_text="The classifier's probability that the tag is relevant.")
+    shipped_score = models.FloatField(default=0, help_text="Before anything learned from labels.")
+    is_sure = models.BooleanField(default=False, help_text="Its score is above the threshold.")
     specific = models.BooleanField(default=False, help_text="To this story, rather than general.")
     withheld = models.CharField(max_length=20, choices=Withheld, blank=True)
     posts = models.PositiveIntegerField(help_text="Posts with the tag in the article's window.")
@@ -98,6 +106,10 @@ class Pair(models.Model):
 
     def __str__(self) -> str:
         return f"{self.hashtag} for {self.article}"
+
+    @property
+    def trust(self) -> float:
+        return 1.0 if self.verdict == Verdict.PINNED else self.score
 
     def network_names(self) -> list[str]:
         return [NETWORK_NAMES[network] for network in self.networks]

@@ -36,8 +36,10 @@ class DescribedTag:
 @dataclass(frozen=True)
 class RankedTag(DescribedTag):
     score: float
+    shipped_score: float
     specificity: float  # the chance that, if relevant, it is specific to the story
     reasons: list[str]
+    is_sure: bool = False
     recommended: bool = False
 
     @property
@@ -77,17 +79,18 @@ def score(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]:
     scored = _classified(allowed, ranker)
     if len(allowed) < len(tags):
         barred = (tag for tag in _classified(tags, ranker) if tag.withheld)
-        scored += [replace(tag, score=0.0, reasons=[]) for tag in barred]
+        scored += [
+            replace(tag, score=0.0, shipped_score=0.0, is_sure=False, reasons=[]) for tag in barred
+        ]
 
     def worth(tag: RankedTag) -> tuple[bool, bool, float]:
-        sure = tag.score > method.threshold
         if not method.prefers_specific:
-            return sure, False, tag.score
+            return tag.is_sure, False, tag.score
         # The paper values a specific tag at three general ones.
-        return sure, sure and tag.specific, tag.score * (1 + 2 * tag.specificity)
+        return tag.is_sure, tag.is_sure and tag.specific, tag.score * (1 + 2 * tag.specificity)
 
     return [
-        replace(tag, recommended=place < MOST_RECOMMENDED and tag.score > method.threshold)
+        replace(tag, recommended=place < MOST_RECOMMENDED and tag.is_sure)
         for place, tag in enumerate(sorted(scored, key=worth, reverse=True))
     ]
 
@@ -105,6 +108,8 @@ def _classified(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]
         RankedTag(
             **vars(tags[row]),
             score=float(chances[row]),
+            shipped_score=float(chances[row]),
+            is_sure=bool(chances[row] > ranker.method.threshold),
             specificity=float(specificity),
             reasons=reasons if chances[row] >= WORTH_EXPLAINING else [],
         )

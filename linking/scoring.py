@@ -14,11 +14,11 @@ from ingestion.posts.citing import cite
 from ingestion.timing import CURRENT_FOR, POST_RETENTION
 from linking.lookout import newest_post_id
 from linking.models import Pair, Ranking
+from linking.overrides.applying import apply_overrides, lock_pairs
 from linking.pairs import as_pairs
 from linking.rankers import Ranker
 from linking.ranking import Ranked, rank
 from linking.silence import why_nothing
-from linking.stories.profiles import make_due
 from linking.subjects import subject_of
 
 FIRST_REFRESH = timedelta(minutes=30)
@@ -82,13 +82,13 @@ def _rank_and_store(lease: Lease[Article], as_of: datetime, now: datetime, ranke
         last_post_id=last_post_id,
     )
     with transaction.atomic():
+        lock_pairs()
         # Kept even if it has come due again meanwhile, or a busy article might never be updated.
         lease.finish(next_refresh(article, now))
         locked = Article.objects.select_for_update(no_key=True).filter(pk=article.pk)
         if locked.exists() and _improves_on(Ranking.objects.filter(pk=article.pk).first(), ranking):
             ranking.save()
-            _replace_pairs(article, ranked, now, is_settled=as_of >= article.settles_at)
-            make_due(article, as_of)
+            _replace_pairs(article, ranked, as_of, now)
 
 
 def _improves_on(last: Ranking | None, new: Ranking) -> bool:
@@ -99,9 +99,14 @@ def _improves_on(last: Ranking | None, new: Ranking) -> bool:
     return new.ranked_at >= last.ranked_at and not (is_decayed and new.matches < last.matches)
 
 
-def _replace_pairs(article: Article, ranked: Ranked, now: datetime, *, is_settled: bool) -> None:
-    kept = ranked.tags[:PAIRS_KEPT_WHEN_SETTLED] if is_settled else ranked.tags
+def _replace_pairs(article: Article, ranked: Ranked, as_of: datetime, now: datetime) -> None:
+    pairs = as_pairs(ranked.tags, article)
+    if as_of >= article.settles_at:
+        ruled_on = set(article.overrides.values_list("hashtag", flat=True))
+        best, rest = pairs[:PAIRS_KEPT_WHEN_SETTLED], pairs[PAIRS_KEPT_WHEN_SETTLED:]
+        pairs = [*best, *(pair for pair in rest if pair.hashtag_id in ruled_on)]
     Pair.objects.filter(article=article).delete()
-    Pair.objects.bulk_create(as_pairs(kept, article))
-    cited = {id for tag in kept if tag.recommended for id in tag.example_ids}
-    cite(cited, f"article {article.pk}", now)
+    Pair.objects.bulk_create(pairs)
+    apply_overrides([article.pk], as_of)
+    shown = article.pairs.filter(recommended=True).values_list("example_ids", flat=True)
+    cite({id for ids in shown for id in ids}, f"article {article.pk}", now)

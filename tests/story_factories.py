@@ -39,10 +39,11 @@ def give_tags(article, *tags, specific=True, at=NOW):
     for position, name in enumerate(tags, 1):
         hashtag, _ = Hashtag.objects.get_or_create(name=name, defaults={"spelling": name})
         marks = {"score": 0.95, "recommended": True, "specific": specific, "posts": 9}
+        marks |= {"is_sure": True, "rankers_position": position}
         Pair.objects.create(
             article=article, hashtag=hashtag, position=position, features={}, **marks
         )
-    make_due(article, at)
+    make_due([article.pk], at)
 
 
 def group_due(now=NOW):

@@ -45,6 +45,7 @@ class Article(models.Model):
     first_seen_at = models.DateTimeField("first seen")
     # An old article that is suddenly shared is current for a day again.
     revived_at = models.DateTimeField(null=True, db_index=True)
+    has_edited_keywords = models.BooleanField(db_default=False)
     page_error = models.TextField(blank=True)
 
     # When each step is next due, or null if it is not.

@@ -1,7 +1,7 @@
 """Reading articles into the form that grouping compares."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
@@ -23,10 +23,10 @@ MOST_LATER = 1_000
 MOST_OF_OUTLET = 500
 
 
-def make_due(article: Article, at: datetime) -> None:
-    """Have grouping look at the article again."""
+def make_due(article_ids: Iterable[int], at: datetime) -> None:
+    """Have grouping look at the articles again."""
     Profile.objects.bulk_create(
-        [Profile(article=article, group_at=at)],
+        [Profile(article_id=id, group_at=at) for id in sorted(article_ids)],
         update_conflicts=True,
         unique_fields=["article"],
         update_fields=["group_at"],
@@ -38,7 +38,7 @@ def update_profile(profile: Profile, now: datetime) -> Item | None:
     article = profile.article
     known = Pair.objects.filter(article=article, recommended=True, article__ranking__as_of__lte=now)
     pairs = list(known.select_related("hashtag", "article__ranking").defer("article__body"))
-    tags = {pair.hashtag.name: pair.score * pair.specific for pair in pairs}
+    tags = {pair.hashtag.name: pair.trust * pair.specific for pair in pairs}
     # To a tenth, since scores move a little at every ranking.
     rounded = sorted((tag, round(score, 1)) for tag, score in tags.items())
     read = (article.headline, article.sub_headline, article.published_at.timestamp(), rounded)

@@ -98,7 +98,7 @@ class RankingSerializer(serializers.Serializer[Any]):
 
     ranker = serializers.CharField()
     as_of = serializers.DateTimeField()
-    why_nothing = ExplainedField(Silence, source="silence")
+    why_nothing = ExplainedField(Silence)
 
 
 class StoredRankingSerializer(RankingSerializer):

@@ -48,7 +48,7 @@ def test_articles_wait_for_their_keywords_and_other_languages_get_no_story():
     waiting, foreign = publish(STRIKE), publish(("Le port est fermé", ""))
     Article.objects.filter(pk=waiting.pk).update(extract_keywords_at=NOW)
     Article.objects.filter(pk=foreign.pk).update(language="fr")
-    profiles.make_due(foreign, NOW)
+    profiles.make_due([foreign.pk], NOW)
     group_due()
     assert not Membership.objects.exists()
 
@@ -95,7 +95,7 @@ def test_nothing_after_now_is_used():
     later = publish(STRIKE_AGAIN, "gazette", at=NOW + HOUR)
     for article in (first, second):
         give_tags(article, "ferrystrike", at=NOW + HOUR)
-        profiles.make_due(article, NOW)
+        profiles.make_due([article.pk], NOW)
     group_due(NOW)
     assert story_of(first) != story_of(second)
     assert not Membership.objects.filter(article=later).exists()
@@ -112,7 +112,7 @@ def test_a_corrected_headline_renames_the_story_unless_an_editor_named_it():
 
     def name_after(headline):
         Article.objects.update(headline=headline)
-        profiles.make_due(article, NOW)
+        profiles.make_due([article.pk], NOW)
         group_due()
         return story_of(article).name
 

@@ -1,0 +1,1 @@
+"""What editors decide about hashtags, which no ranking overwrites."""
