@@ -40,6 +40,7 @@ class Ranking(models.Model):
         Article, models.CASCADE, primary_key=True, related_name="ranking"
     )
     ranker = models.CharField(max_length=50)
+    features_version = models.PositiveSmallIntegerField(db_default=1)
     as_of = models.DateTimeField(help_text="No later post was taken into account.")
     ranked_at = models.DateTimeField()
     matches = models.PositiveIntegerField(help_text="Tagged posts that were found for it.")

@@ -73,6 +73,7 @@ def _rank_and_store(lease: Lease[Article], as_of: datetime, now: datetime, ranke
     ranking = Ranking(
         article_id=article.pk,
         ranker=ranker.name,
+        features_version=ranker.method.features_version,
         as_of=as_of,
         ranked_at=now,
         matches=len(evidence.matches),

@@ -1,0 +1,43 @@
+"""What a label remembers of its pair, because rankings are replaced and posts expire."""
+
+from dataclasses import dataclass, field, fields
+from typing import Self
+
+from labeling.models import Label
+from linking.models import Pair
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Its fields are a label's."""
+
+    features: dict[str, float] = field(default_factory=dict)
+    ranker: str = ""
+    features_version: int | None = None
+    shipped_score: float | None = None
+    example_ids: list[int] = field(default_factory=list)
+
+    @classmethod
+    def of_pair(cls, pair: Pair) -> Self:
+        # A withheld tag's score is a guard's 0, which says nothing about the classifier.
+        if pair.rankers_position is None or pair.withheld:
+            return cls(example_ids=pair.example_ids)
+        ranking = pair.article.ranking
+        return cls(
+            pair.features,
+            ranking.ranker,
+            ranking.features_version,
+            pair.shipped_score,
+            pair.example_ids,
+        )
+
+    @classmethod
+    def of_label(cls, label: Label) -> Self:
+        return cls(**{one.name: getattr(label, one.name) for one in fields(cls)})
+
+
+def take_snapshot(article_id: int, hashtag_id: int) -> Snapshot:
+    """Of the pair as it is ranked now. Empty if the tag is not among the article's."""
+    pairs = Pair.objects.filter(article=article_id, hashtag=hashtag_id)
+    pair = pairs.select_related("article__ranking").first()
+    return Snapshot.of_pair(pair) if pair else Snapshot()
