@@ -50,6 +50,23 @@ class AlertAdmin(ReadOnlyAdmin):
     search_fields = ["article__headline"]
     fields = ["raised_at", "rule", "occasion", "last_surged_at"]
     actions = ["acknowledge", "mute"]
+    when_empty = (
+        "Alerts come when reaction to an article surges. Alert rules say how much it takes."
+    )
+    csv_columns = {
+        "Raised": "raised_at",
+        "Alert": "news",
+        "Headline": "article__headline",
+        "Outlet": "article__outlet",
+        "Address": "article__url",
+        "People in 30 minutes": "people",
+        "Times the usual": "multiple",
+        "Estimated": "is_estimate",
+        "Posts were missed": "is_partial",
+        "Rule": "rule",
+        "State": "state",
+        "Useful": "is_useful",
+    }
     change_form_outer_before_template = "desk/alert.html"
 
     def get_urls(self) -> list[URLPattern]:

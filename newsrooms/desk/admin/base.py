@@ -1,18 +1,52 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Model
-from django.http import HttpRequest
-from django.urls import reverse
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.core.exceptions import BadRequest, PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.views.decorators.http import require_GET
 from unfold.admin import ModelAdmin
 
 from ingestion.models import Keyword, StreamPhrase
 from linking.models import Pair
+from newsrooms.desk.exports import Columns, csv_download, headed
 
 
-class ReadOnlyAdmin(ModelAdmin):
+class DeskAdmin(ModelAdmin):
+    """Every list can be downloaded as CSV, and says what to do next while it is empty."""
+
+    when_empty = ""
+    csv_columns: Columns = {}  # if it has none, those of the list, without their markup
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.csv_url(), *super().get_urls()]
+
+    def csv_url(self) -> URLPattern:
+        view: Callable[..., HttpResponseBase]
+        view = self.admin_site.admin_view(require_GET(self.download_csv))
+        return path("csv/", view, name=f"{self.opts.app_label}_{self.opts.model_name}_csv")
+
+    def download_csv(self, request: HttpRequest) -> StreamingHttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        columns = self.csv_columns or headed(self, self.get_list_display(request))
+        return csv_download(self, self.csv_rows(request), columns)
+
+    def csv_rows(self, request: HttpRequest) -> QuerySet[Any]:
+        """Every page of the list, as it is filtered, searched and sorted."""
+        try:
+            rows: QuerySet[Any] = self.get_changelist_instance(request).queryset
+        except IncorrectLookupParameters:
+            raise BadRequest("The list has no such filter.") from None
+        return rows
+
+
+class ReadOnlyAdmin(DeskAdmin):
     """For rows that the pipeline writes, where an edit would only be overwritten."""
 
     list_per_page = 50

@@ -10,13 +10,13 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 from django.views.decorators.http import require_POST
-from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from newsrooms.alerts.channels.webhook import new_signing_secret
 from newsrooms.alerts.delivery import send_test
 from newsrooms.alerts.models import Channel
 from newsrooms.alerts.models.channels import LONG_AGO
+from newsrooms.desk.admin.base import DeskAdmin
 from newsrooms.desk.admin.channel_forms import MAIL_SERVER_FIELDS, ChannelForm
 
 DELIVERIES_SHOWN = 5
@@ -25,7 +25,7 @@ WHAT_FIELDS = ["sends_alerts", "chosen_rules", "sends_brief", "brief_time", "sen
 
 
 @admin.register(Channel)
-class ChannelAdmin(ModelAdmin):
+class ChannelAdmin(DeskAdmin):
     form = ChannelForm
     list_display = ["name", "kind", "status", "sends", "last_sent_at", "error"]
     fieldsets = [
@@ -39,6 +39,16 @@ class ChannelAdmin(ModelAdmin):
         "brief_time": "sends_brief",
     }
     change_form_outer_before_template = "desk/channel.html"
+    when_empty = "Add a channel to have alerts sent to Slack, Teams, email or a webhook."
+    csv_columns = {
+        "Name": "name",
+        "Kind": "kind",
+        "Status": "status",
+        "Is sent": "sends",
+        "Last sent": "last_sent_at",
+        "Last error": "last_error",
+        "Time of the error": "last_error_at",
+    }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Channel]:
         return Channel.objects.prefetch_related("rules")

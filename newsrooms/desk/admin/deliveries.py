@@ -19,6 +19,7 @@ class DeliveryAdmin(ReadOnlyAdmin):
     list_select_related = ["channel", "alert__article", "incident"]
     fields = [*list_display, "sent_at", "send_at", "key"]
     actions = ["send_selected_again"]
+    when_empty = "Every message to a channel is noted here. Open a channel to send it a test."
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # ?channel__address__startswith= would spell out the address.

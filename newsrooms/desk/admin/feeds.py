@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.html import format_html
-from unfold.admin import ModelAdmin
 from unfold.decorators import action, display
 
 from ingestion.feeds.checking import Checked
@@ -15,21 +14,23 @@ from ingestion.feeds.lists import export_list
 from ingestion.models import Feed, Outlet
 from ingestion.tasks import nudge, poll_feeds
 from ingestion.text.plain import counted
+from newsrooms.desk.admin.base import DeskAdmin
 from newsrooms.desk.admin.feed_forms import FeedForm, ImportForm
 
 MOST_NOTES = 10
 
 
 @admin.register(Outlet)
-class OutletAdmin(ModelAdmin):
+class OutletAdmin(DeskAdmin):
     list_display = ["name", "is_ours"]
     list_editable = ["is_ours"]
     list_filter = ["is_ours"]
     search_fields = ["name"]
+    when_empty = "Add a feed, and its outlet appears here."
 
 
 @admin.register(Feed)
-class FeedAdmin(ModelAdmin):
+class FeedAdmin(DeskAdmin):
     form = FeedForm
     list_display = ["name", "outlet", "status", "polled_at", "last_error"]
     list_filter = ["is_active", "outlet__is_ours", "outlet"]
@@ -40,6 +41,16 @@ class FeedAdmin(ModelAdmin):
     fields = ["url", "outlet", "is_active", *readonly_fields]
     actions = ["poll_now", "export_selected"]
     actions_list = ["import_opml", "export_opml"]
+    when_empty = "Add a feed to bring in articles. Your site's address is enough."
+    csv_columns = {
+        "Feed": str,
+        "Address": "url_without_password",
+        "Outlet": "outlet",
+        "Ours": "outlet__is_ours",
+        "Status": "status",
+        "Last poll": "polled_at",
+        "Last error": "last_error",
+    }
 
     def get_fields(self, request: HttpRequest, obj: Feed | None = None) -> Any:
         # An address may hold a password, which is not for those who may only look.

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
@@ -36,6 +37,11 @@ class LinksToFilter(admin.SimpleListFilter):
         return Article.objects.filter(pk=chosen) if chosen.isdecimal() else Article.objects.none()
 
 
+def _unless_on_x(read: Callable[[Post], object]) -> Callable[[Post], object]:
+    """X's terms let a post be passed on only as a link."""
+    return lambda post: None if post.network == "x" else read(post)
+
+
 @admin.register(Post)
 class PostAdmin(DeletableAdmin):
     list_display = ["words", "author", "network", "created_at"]
@@ -48,6 +54,16 @@ class PostAdmin(DeletableAdmin):
     search_fields = ["text", "=author_handle"]
     search_help_text = "Words, an author or a #hashtag"
     fields = ["words", "address", "network", "author", "created_at", "language", "tags", "links"]
+    when_empty = "Posts are collected once there is a source and a recent article. See Sources."
+    csv_columns = {
+        "Network": "network",
+        "Address": "url",
+        "Posted": _unless_on_x(lambda post: post.created_at),
+        "Author": _unless_on_x(lambda post: post.author_handle or post.author_id),
+        "Text": _unless_on_x(lambda post: post.text),
+        "Hashtags": _unless_on_x(lambda post: post.tags),
+        "Links": _unless_on_x(lambda post: post.links),
+    }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Post]:
         return Post.objects.shown().order_by(*self.ordering)

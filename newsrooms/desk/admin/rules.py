@@ -9,10 +9,10 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
-from unfold.admin import ModelAdmin
 
 from newsrooms.alerts.matching import PREVIEWED, preview
 from newsrooms.alerts.models import Rule
+from newsrooms.desk.admin.base import DeskAdmin
 
 WHAT_IT_WATCHES = ["outlets", "sections", "words", "sensitivity", "least_people"]
 MOST_LISTED = 50
@@ -25,7 +25,7 @@ class PreviewForm(forms.ModelForm[Rule]):
 
 
 @admin.register(Rule)
-class RuleAdmin(ModelAdmin):
+class RuleAdmin(DeskAdmin):
     list_display = ["name", "is_active", "sensitivity", "least_people", "this_week", "found_useful"]
     autocomplete_fields = ["outlets"]
     search_fields = ["name"]
@@ -35,6 +35,7 @@ class RuleAdmin(ModelAdmin):
         ("When not to send", {"fields": ["quiet_from", "quiet_until", "daily_cap"]}),
     ]
     change_form_after_template = "desk/rule.html"
+    when_empty = "Without a rule there are no alerts. Add one to say what to watch."
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.preview))

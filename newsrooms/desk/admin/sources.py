@@ -7,7 +7,6 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
-from unfold.admin import ModelAdmin
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminPasswordWidget
 
@@ -15,7 +14,7 @@ from ingestion.collecting.editing import SETTINGS, save_source
 from ingestion.models import Gap, Source, Throttle
 from ingestion.text.plain import counted, shorten
 from ingestion.timing import POST_RETENTION
-from newsrooms.desk.admin.base import DeletableAdmin
+from newsrooms.desk.admin.base import DeletableAdmin, DeskAdmin
 
 GAPS_SHOWN = 10
 X_SETTINGS = ["daily_post_limit", "post_price", "search_only"]
@@ -47,7 +46,7 @@ class SourceForm(forms.ModelForm[Source]):
 
 
 @admin.register(Source)
-class SourceAdmin(ModelAdmin):
+class SourceAdmin(DeskAdmin):
     form = SourceForm
     list_display = ["__str__", "status", "lag", "rate", "gap_count", "budget", "error"]
     actions = ["pause", "resume"]
@@ -57,6 +56,17 @@ class SourceAdmin(ModelAdmin):
         **dict.fromkeys(X_SETTINGS, "network == 'x'"),
     }
     change_form_outer_before_template = "desk/source.html"
+    when_empty = "Add a network to listen to. Bluesky is free and needs no account."
+    csv_columns = {
+        "Source": str,
+        "Status": "status",
+        "Heard until": "heard_until",
+        "Posts a minute": "rate",
+        "Gaps this week": "gap_count",
+        "Spent today": "budget",
+        "Last error": "last_error",
+        "Time of the error": "last_error_at",
+    }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Source]:
         recent = Q(gaps__end__gt=timezone.now() - POST_RETENTION)
@@ -161,6 +171,7 @@ class GapAdmin(DeletableAdmin):
     list_display_links = None
     list_filter = ["source", "cause"]
     list_select_related = ["source"]
+    when_empty = "No source has missed any posts. There is nothing to do."
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup in ("source__id__exact", "cause__exact")
@@ -173,6 +184,9 @@ class ThrottleAdmin(DeletableAdmin):
     list_display = ["phrase", "outcome", "posts_per_hour", "start", "end"]
     list_display_links = None
     search_fields = ["phrase"]
+    when_empty = (
+        "No phrase has brought more paid posts than the budget allows. There is nothing to do."
+    )
 
     def outcome(self, throttle: Throttle) -> str:
         if not throttle.is_on_topic:

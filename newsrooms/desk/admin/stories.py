@@ -42,6 +42,7 @@ class StoryAdmin(ReadOnlyAdmin):
     search_fields = ["name", "memberships__article__headline"]
     fields = ["name"]
     actions = ["merge_selected"]
+    when_empty = "Articles are grouped into stories as they come in. Add a feed to bring some."
     change_form_outer_before_template = "desk/story.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Story]:
