@@ -1,11 +1,10 @@
-from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -27,9 +26,10 @@ class DeskAdmin(ModelAdmin):
         return [self.csv_url(), *super().get_urls()]
 
     def csv_url(self) -> URLPattern:
-        view: Callable[..., HttpResponseBase]
         view = self.admin_site.admin_view(require_GET(self.download_csv))
-        return path("csv/", view, name=f"{self.opts.app_label}_{self.opts.model_name}_csv")
+        name = f"{self.opts.app_label}_{self.opts.model_name}_csv"
+        url: URLPattern = path("csv/", view, name=name)
+        return url
 
     def download_csv(self, request: HttpRequest) -> StreamingHttpResponse:
         if not self.has_view_permission(request):
