@@ -1,4 +1,4 @@
-"""Handles for authors whom a stream names only by id., looked up in the background."""
+"""Handles for authors whom a stream names only by id, looked up in the background."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
