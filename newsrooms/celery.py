@@ -19,6 +19,12 @@ def sweep(task: str, every: timedelta) -> dict[str, Any]:
     return {"task": task, "schedule": every, "options": {"expires": patience}}
 
 
+def pulse(process: str, queue: str) -> dict[str, Any]:
+    # However late, it shows that the queue is moving.
+    task = f"newsrooms.tasks.{process}_pulse"
+    return {"task": task, "schedule": 2, "options": {"queue": queue, "expires": 60}}
+
+
 app = Celery("intheknow")
 app.conf.update(
     timezone=settings.TIME_ZONE,
@@ -38,8 +44,11 @@ app.conf.update(
     worker_redirect_stdouts=False,
     worker_enable_remote_control=False,
     broker_connection_max_retries=None,
+    beat_scheduler="newsrooms.health.scheduler:PulsingScheduler",
     # Rows say when they are due, so these only set how soon a due row is noticed.
     beat_schedule={
+        "worker's pulse": pulse("worker", "quick"),
+        "fetcher's pulse": pulse("fetcher", "slow"),
         "poll feeds": sweep("ingestion.tasks.poll_feeds", timedelta(seconds=5)),
         "fetch pages": sweep("ingestion.tasks.fetch_pages", timedelta(seconds=3)),
         "extract keywords": sweep("ingestion.tasks.extract_keywords", timedelta(seconds=3)),

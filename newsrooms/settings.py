@@ -40,6 +40,7 @@ DATABASES["default"]["OPTIONS"] = {
     "options": "-c jit=off",
     **(DATABASES["default"].get("OPTIONS") or {}),
 }
+DATABASE_FOLDER = os.environ.get("INTHEKNOW_DATABASE_FOLDER", "")  # its disk is watched
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -109,10 +110,18 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {
+        # Its 503 is an answer, which `up` and monitors ask for again and again.
+        "not_healthz": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: record.args != ("Service Unavailable", "/healthz"),
+        },
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},
+        "django.request": {"filters": ["not_healthz"]},
         "apprise": {"level": "DEBUG", "propagate": False},  # has addresses; read for causes only
         # These log each address, and a channel's is a secret.
         **{client: {"level": "ERROR"} for client in ("httpx", "httpcore", "urllib3")},

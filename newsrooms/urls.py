@@ -2,11 +2,13 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from newsrooms.health import healthz
+from newsrooms.health.views import MetricsView, health_page, healthz
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("admin/health/", admin.site.admin_view(health_page), name="health"),
     path("admin/", admin.site.urls),
     path("api/v1/", include("newsrooms.api.urls")),
     path("healthz", healthz),
+    path("metrics", MetricsView.as_view()),
 ]

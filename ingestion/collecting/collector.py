@@ -10,7 +10,7 @@ from django.utils import timezone
 from ingestion.collecting.errands import Errands
 from ingestion.collecting.runner import SourceRunner
 from ingestion.collecting.threads import SourceThread
-from ingestion.models import Source
+from ingestion.models import Pulse, Source
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +28,7 @@ def collect(stop: threading.Event) -> None:
         while not stop.is_set():
             try:
                 _match_threads_to_sources(threads)
+                Pulse.record(Pulse.Process.COLLECTOR, timezone.now())
             except Error as error:
                 log.warning("The collector is waiting for the database: %s", error)
                 connection.close()

@@ -2,6 +2,7 @@ from ingestion.models.accounts import Account, ListedAccount
 from ingestion.models.articles import Article, ArticleAlias, Keyword, StreamPhrase
 from ingestion.models.feeds import Feed, Outlet
 from ingestion.models.posts import Citation, Hashtag, Post, PostAlias, PostTag, ShortLink, Tombstone
+from ingestion.models.pulses import Pulse
 from ingestion.models.sources import Gap, HeadStart, Source, Throttle
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Post",
     "PostAlias",
     "PostTag",
+    "Pulse",
     "ShortLink",
     "Source",
     "StreamPhrase",

@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Self
 from urllib.parse import urlsplit
@@ -10,6 +10,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from ingestion.models.articles import Article
+from ingestion.models.pulses import MISSED_AFTER
 from ingestion.models.validators import validate_service_url
 from ingestion.sources import CONNECTORS, NETWORK_NAMES
 from ingestion.sources.base import Connector
@@ -19,7 +20,6 @@ from ingestion.text.urls import LONGEST_URL
 # $5 a day at X's pay-per-use price.
 DEFAULT_DAILY_POSTS = 1000
 DEFAULT_POST_PRICE = Decimal("0.005")
-COLLECTOR_MISSED_AFTER = timedelta(minutes=1)
 
 
 class SourceQuerySet(models.QuerySet["Source"]):
@@ -156,7 +156,7 @@ class Source(models.Model):
     def is_unwatched(self, now: datetime) -> bool:
         """Whether no collector has looked at it lately, so that its state is out of date."""
         seen = max(self.watched_at or self.edited_at, self.edited_at)
-        return self.state != self.State.REFUSED and now - seen > COLLECTOR_MISSED_AFTER
+        return self.state != self.State.REFUSED and now - seen > MISSED_AFTER
 
     def redacted(self, text: str) -> str:
         """A server may repeat the token in its complaint."""

@@ -53,6 +53,14 @@ UNFOLD = {
             {
                 "title": "Set-up",
                 "items": [
+                    {
+                        "title": "Health",
+                        "icon": "monitor_heart",
+                        "link": reverse_lazy("health"),
+                        "permission": lambda request: request.user.has_perm(
+                            "ingestion.view_source"
+                        ),
+                    },
                     _page("Feeds", "rss_feed", "ingestion", "feed"),
                     _page("Outlets", "apartment", "ingestion", "outlet"),
                     _page("Sources", "sensors", "ingestion", "source"),

@@ -51,7 +51,10 @@ def embedded_services(home: Home) -> Iterator[Services]:
                 for server in needed:
                     server.ensure_running()
                     os.environ[server.variable] = server.url
-            yield Services(home, needed)
+            services = Services(home, needed)
+            if services.has_database:
+                os.environ["INTHEKNOW_DATABASE_FOLDER"] = str(home.path)
+            yield services
         finally:
             with home.my_turn():
                 if try_lock(users):

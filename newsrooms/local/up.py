@@ -29,7 +29,7 @@ from newsrooms.local.supervisor import Supervisor
 
 SUMMARY = "Run the database, broker, web server, workers, scheduler and collector."
 HOST = "127.0.0.1"
-READY_SECONDS = 90
+READY_SECONDS = 180
 
 
 def main(arguments: list[str]) -> None:
@@ -85,7 +85,7 @@ def _up(home: Home, port: int, demo: bool) -> None:
         stack.callback(_ignore_further_signals)
         supervisor.start(listener)
         if not wait_until(lambda: is_healthy(address), READY_SECONDS):
-            raise StartError("The web server did not become ready. Its messages are above.")
+            raise StartError("It did not become ready. Its processes' messages are above.")
         lines = [f"Address:   {address}", *_login(), f"Data:      {home.path}", *notes]
         if os.geteuid() == 0:
             lines += ["", "It is running as root. A normal user is safer."]

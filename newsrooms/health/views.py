@@ -1,0 +1,75 @@
+"""Health for people, for a monitor, and for Prometheus."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
+from django.db import Error
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from newsrooms.health.checks import State
+from newsrooms.health.metrics import Metrics
+from newsrooms.health.processes import check_processes
+from newsrooms.health.report import check_everything
+
+# An area's errors are shown only to those who may open the list that they come from.
+LISTS = {
+    "feeds": ("ingestion", "feed"),
+    "sources": ("ingestion", "source"),
+    "deliveries": ("alerts", "channel"),
+}
+
+
+@permission_required("ingestion.view_source", raise_exception=True)
+def health_page(request: HttpRequest) -> HttpResponse:
+    now = timezone.now()
+    areas = check_everything(now)
+    context = admin.site.each_context(request) | {
+        "title": "Health",
+        "now": now,
+        "areas": [(area, _list_of(area.name, request)) for area in areas],
+        "troubles": [check for area in areas for check in area.checks if check.is_trouble],
+    }
+    return TemplateResponse(request, "desk/health.html", context)
+
+
+def _list_of(area: str, request: HttpRequest) -> dict[str, str] | None:
+    app, model = LISTS.get(area, ("", ""))
+    if not app or not request.user.has_perm(f"{app}.view_{model}"):
+        return None
+    return {"name": f"{model}s", "url": reverse(f"admin:{app}_{model}_changelist")}
+
+
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    """Open to anyone, so it says only which part has stalled.
+
+    A failing feed or network does not count, since a restart would not mend it.
+    """
+    try:
+        checks = check_processes(timezone.now())
+        stalled = [check.key for check in checks if check.state == State.BROKEN]
+    except Error:
+        stalled = ["database"]
+    if stalled:
+        return HttpResponse(f"not working: {', '.join(stalled)}\n", "text/plain", status=503)
+    return HttpResponse("ok\n", "text/plain")
+
+
+class MetricsView(APIView):
+    """Takes any API token."""
+
+    schema = None
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)  # scrapers refuse JSON
+
+    def get(self, request: Request) -> HttpResponse:
+        return HttpResponse(generate_latest(Metrics(timezone.now())), CONTENT_TYPE_LATEST)
