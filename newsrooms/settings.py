@@ -3,6 +3,7 @@
 import os
 import re
 import zoneinfo
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import dj_database_url
@@ -10,6 +11,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 
 from newsrooms.desk.theme import UNFOLD  # noqa: F401
+from newsrooms.people.mail_settings import mail_server
 
 django_stubs_ext.monkeypatch()  # lets Django's generic classes take type parameters
 
@@ -48,9 +50,11 @@ INSTALLED_APPS = [
     "newsrooms.desk",
     "newsrooms.alerts",
     "newsrooms.api",
+    "newsrooms.people",
     "labeling",
     "linking",
     "ingestion",
+    "axes",
     "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -70,6 +74,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "newsrooms.urls"
 TEMPLATES = [
@@ -91,8 +96,34 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LOGIN_REDIRECT_URL = "admin:index"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "newsrooms.people.backends.RoleBackend",
+]
+# By name alone, a stranger could lock anyone out; by address alone, one typist the whole office.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_USERNAME_CALLABLE = "newsrooms.people.lockouts.name_tried"
+AXES_CLIENT_IP_CALLABLE = "newsrooms.people.lockouts.client_address"
+AXES_LOCKOUT_CALLABLE = "newsrooms.people.views.locked_out"
+AXES_DISABLE_ACCESS_LOG = True  # it would keep everyone's addresses for ever
+AXES_ENABLE_ADMIN = False  # a lock-out is shown on the user's page
 # A new API token is shown in a message, which therefore must not travel in a cookie.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+(
+    EMAIL_HOST,
+    EMAIL_PORT,
+    EMAIL_HOST_USER,
+    EMAIL_HOST_PASSWORD,
+    EMAIL_USE_TLS,
+    EMAIL_USE_SSL,
+    DEFAULT_FROM_EMAIL,
+) = mail_server(os.environ.get("INTHEKNOW_MAIL_URL", ""), os.environ.get("INTHEKNOW_MAIL_FROM", ""))
+EMAIL_TIMEOUT = 10
 
 LANGUAGE_CODE = "en-gb"
 FORMAT_MODULE_PATH = "newsrooms.formats"

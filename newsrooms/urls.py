@@ -7,8 +7,10 @@ from newsrooms.health.views import MetricsView, health_page, healthz
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/health/", admin.site.admin_view(health_page), name="health"),
+    path("admin/password/", include("newsrooms.people.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include("newsrooms.api.urls")),
     path("healthz", healthz),
     path("metrics", MetricsView.as_view()),
 ]
+handler403 = "newsrooms.people.views.forbidden"

@@ -1,5 +1,6 @@
 from newsrooms.settings import *  # noqa: F403
 
 SECRET_KEY = "for tests only"
+EMAIL_HOST = ""  # whatever the developer's shell says
 TIME_ZONE = "Europe/Dublin"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # quick

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -9,6 +10,9 @@ from ingestion.text.publishers import SHARED_SITES, publishers_name, publishers_
 from ingestion.text.urls import LONGEST_URL, site_name, url_key
 
 LONGEST_OUTLET_NAME = 255
+SECRET_PARAMETER = re.compile(
+    r"([?&][\w-]*(?:token|key|secret|pass|password|auth|sig|signature)=)[^&#]+", re.IGNORECASE
+)
 
 
 class Outlet(models.Model):
@@ -92,5 +96,7 @@ class Feed(models.Model):
 
     @property
     def url_without_password(self) -> str:
-        password = urlsplit(self.url).password
-        return self.url.replace(f":{password}@", ":***@", 1) if password else self.url
+        parts = urlsplit(self.url)
+        secret = parts.password or parts.username  # a name by itself is a token
+        url = self.url.replace(f"{secret}@", "***@", 1) if secret else self.url
+        return SECRET_PARAMETER.sub(r"\1***", url)

@@ -69,7 +69,6 @@ UNFOLD = {
                     _page("Listed accounts", "person_off", "ingestion", "listedaccount"),
                     _page("API tokens", "key", "api", "token"),
                     _page("Users", "person", "auth", "user"),
-                    _page("Groups", "group", "auth", "group"),
                 ],
             },
             {

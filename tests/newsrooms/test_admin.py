@@ -3,7 +3,7 @@ import re
 import pytest
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.contrib.auth.models import Group, Permission
+from django.contrib.auth.models import Permission
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -41,7 +41,6 @@ def newsroom(feed, source):
     group_due()
     refresh_phrases(NOW)
     Token(name=HOSTILE).issue()
-    Group.objects.create(name="Desk")
     rule = Rule.objects.create(name=HOSTILE)
     figures = {"people": 20, "multiple": 5, "raised_at": NOW, "last_surged_at": NOW}
     Alert.objects.create(rule=rule, kind="sharing", article=Article.objects.first(), **figures)

@@ -94,7 +94,8 @@ def test_those_who_may_only_look_cannot_import_or_see_a_password(client, django_
     Feed.objects.update(url=feed.url.replace("//", "//desk:secret@"))
     staff_client(client, django_user_model, "view_feed")
     assert client.post(IMPORT, {"file": upload()}).status_code == 403
-    for view in (EXPORT, url(Feed, "changelist"), url(Feed, "change", feed.pk)):
+    assert client.get(EXPORT).status_code == 403  # it keeps any key in an address's query
+    for view in (url(Feed, "changelist"), url(Feed, "change", feed.pk)):
         shown = client.get(view).text
         assert FEED_PATH in shown
         assert "secret" not in shown

@@ -4,9 +4,15 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from django.conf import settings
+
 from newsrooms.alerts.channels.base import Envelope
+from newsrooms.alerts.channels.errors import SendError
+from newsrooms.alerts.channels.plugins import options_of
 from newsrooms.alerts.channels.services import AppriseService
 
+# In place of an address, so that the channel follows the settings and holds no password.
+SITES_SERVER = "site"
 SECURITY = {
     "starttls": "STARTTLS (port 587)",
     "ssl": "TLS (port 465)",
@@ -22,6 +28,19 @@ def mail_address(server: str, security: str, username: str, password: str, sende
     return f"mailto://{login}{server}?{urlencode(options, quote_via=quote)}"
 
 
+def _sites_address() -> str:
+    if not settings.EMAIL_HOST:
+        raise SendError("The site no longer has a mail server. Enter one on the channel's page.")
+    unless_starttls = "ssl" if settings.EMAIL_USE_SSL else "insecure"
+    return mail_address(
+        f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}",
+        "starttls" if settings.EMAIL_USE_TLS else unless_starttls,
+        settings.EMAIL_HOST_USER,
+        settings.EMAIL_HOST_PASSWORD,
+        settings.DEFAULT_FROM_EMAIL,
+    )
+
+
 def listed_recipients(text: str) -> list[str]:
     return list(dict.fromkeys(text.replace(",", " ").replace(";", " ").split()))
 
@@ -30,6 +49,7 @@ class Mail(AppriseService):
     pause = timedelta()
 
     def options(self, envelope: Envelope) -> dict[str, Any]:
-        options = super().options(envelope)
+        address = envelope.channel.address
+        options = options_of(_sites_address() if address == SITES_SERVER else address)
         options["targets"] += listed_recipients(envelope.channel.recipients)
         return options

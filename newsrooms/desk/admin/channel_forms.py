@@ -12,8 +12,9 @@ from ingestion.text.urls import LONGEST_URL
 from newsrooms.alerts.channels import TRANSPORTS
 from newsrooms.alerts.channels.base import AddressError
 from newsrooms.alerts.channels.errors import PRIVATE
-from newsrooms.alerts.channels.mail import SECURITY, listed_recipients, mail_address
+from newsrooms.alerts.channels.mail import SECURITY, SITES_SERVER, listed_recipients, mail_address
 from newsrooms.alerts.models import Channel, Rule
+from newsrooms.people.invitations import has_mail
 
 MAIL_SERVER_FIELDS = ["server", "security", "username", "password", "sender"]
 
@@ -43,7 +44,7 @@ class ChannelForm(forms.ModelForm[Channel]):
         widget=widgets.UnfoldAdminTextInputWidget,
         error_messages={"invalid": "Enter a name like smtp.example.org, or smtp.example.org:2525."},
         help_text="Such as smtp.example.org. Leave this and what follows empty to keep the saved "
-        "server, or to use that of the email channel added last.",
+        "server, or to use the site's own, or failing that the latest email channel's.",
     )
     security = forms.ChoiceField(
         choices=list(SECURITY.items()), required=False, widget=widgets.UnfoldAdminSelectWidget
@@ -134,7 +135,9 @@ class ChannelForm(forms.ModelForm[Channel]):
 
     def _keep_or_share_mail_server(self) -> bool:
         others = Channel.objects.filter(kind=Channel.Kind.EMAIL).order_by("pk")
-        if not self.instance.address and (other := others.last()):
+        if not self.instance.address and has_mail():  # an operator chose it, so it may be private
+            self.instance.address, self.instance.may_be_private = SITES_SERVER, True
+        elif not self.instance.address and (other := others.last()):
             self.instance.address = other.address
             self.instance.may_be_private = other.may_be_private
         return bool(self.instance.address)

@@ -18,6 +18,7 @@ from newsrooms.alerts.models import Channel
 from newsrooms.alerts.models.channels import LONG_AGO
 from newsrooms.desk.admin.base import DeskAdmin
 from newsrooms.desk.admin.channel_forms import MAIL_SERVER_FIELDS, ChannelForm
+from newsrooms.people.roles import is_administrator
 
 DELIVERIES_SHOWN = 5
 MAIL_FIELDS = ["recipients", *MAIL_SERVER_FIELDS]
@@ -60,7 +61,7 @@ class ChannelAdmin(DeskAdmin):
 
     def get_form(self, request: HttpRequest, obj: Channel | None = None, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, **kwargs)  # a new class for each request
-        form.by_administrator = request.user.is_superuser
+        form.by_administrator = is_administrator(request.user)
         return form
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:

@@ -18,6 +18,7 @@ from newsrooms.desk.admin.base import DeskAdmin
 from newsrooms.desk.admin.feed_forms import FeedForm, ImportForm
 
 MOST_NOTES = 10
+ADDRESSES = ("url", "moved_to")
 
 
 @admin.register(Outlet)
@@ -55,7 +56,7 @@ class FeedAdmin(DeskAdmin):
     def get_fields(self, request: HttpRequest, obj: Feed | None = None) -> Any:
         # An address may hold a password, which is not for those who may only look.
         if obj and not self.has_change_permission(request, obj):
-            return ["name", *self.fields[1:]]
+            return ["name", *(name for name in self.fields if name not in ADDRESSES)]
         return self.fields
 
     def get_search_fields(self, request: HttpRequest) -> Any:
@@ -63,7 +64,7 @@ class FeedAdmin(DeskAdmin):
         return self.search_fields if self.has_change_permission(request) else ["title"]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return not lookup.startswith("url") and super().lookup_allowed(lookup, value, request)
+        return not lookup.startswith(ADDRESSES) and super().lookup_allowed(lookup, value, request)
 
     def save_model(self, request: HttpRequest, obj: Feed, form: FeedForm, change: bool) -> None:
         checked = form.checked or Checked(obj.url, obj.title)
@@ -92,11 +93,11 @@ class FeedAdmin(DeskAdmin):
             request, "desk/import_feeds.html", self.admin_site.each_context(request) | context
         )
 
-    @action(description="Export OPML", url_path="export", permissions=["view"], icon="download")
+    @action(description="Export OPML", url_path="export", permissions=["change"], icon="download")
     def export_opml(self, request: HttpRequest) -> HttpResponse:
         return self.export_selected(request, self.get_queryset(request))
 
-    @admin.action(description="Export as OPML", permissions=["view"])
+    @admin.action(description="Export as OPML", permissions=["change"])
     def export_selected(self, request: HttpRequest, feeds: QuerySet[Feed]) -> HttpResponse:
         return HttpResponse(
             export_list(feeds),

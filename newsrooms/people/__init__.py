@@ -1,0 +1,1 @@
+"""Who may log in, and what each of them may do."""
