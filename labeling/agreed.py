@@ -7,9 +7,11 @@ from itertools import groupby
 from operator import attrgetter
 from statistics import median_low
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from labeling.models import Grade, Label, Origin, Queue
+
+PAIR = attrgetter("article_id", "hashtag_id")
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Example:
     published_at: datetime
     grade: int
     by_readers: bool  # no person has graded it
-    is_audit: bool  # it was drawn at random from the recommended tags
+    is_audit: bool  # among the best three tags, recommended or not, of an article drawn at random
     # As on a label: empty if the ranker had not scored the pair.
     features: dict[str, float]
     ranker: str
@@ -41,11 +43,27 @@ def agreed_examples(labels: QuerySet[Label] | None = None) -> Iterator[Example]:
         .annotate(published_at=F("article__published_at"))
         .order_by("published_at", "article_id", "hashtag_id", "given_at", "id")
     )
-    for _, group in groupby(rows.iterator(), attrgetter("article_id", "hashtag_id")):
+    for _, group in groupby(rows.iterator(), PAIR):
         of_pair = list(group)
-        deciding = deciding_labels(of_pair)
-        if len({label.is_relevant for label in deciding}) == 1:
-            yield _example(of_pair, deciding, of_pair[0].published_at)
+        if not is_disputed(of_pair):
+            yield _example(of_pair, deciding_labels(of_pair), of_pair[0].published_at)
+
+
+def disputes() -> list[list[Label]]:
+    """The labels of each pair that people disagree on, the newest article first."""
+    people = Label.objects.exclude(origin=Origin.READER)
+    others = people.filter(article=OuterRef("article"), hashtag=OuterRef("hashtag"))
+    mixed = people.filter(
+        Exists(others.filter(grade=Grade.IRRELEVANT)),
+        Exists(others.filter(grade__gt=Grade.IRRELEVANT)),
+        ~Exists(others.filter(origin=Origin.SETTLEMENT)),
+    ).order_by("-article_id", "hashtag_id", "given_at", "id")
+    groups = (list(group) for _, group in groupby(mixed, PAIR))
+    return [of_pair for of_pair in groups if is_disputed(of_pair)]
+
+
+def is_disputed(of_pair: Sequence[Label]) -> bool:
+    return len({label.is_relevant for label in deciding_labels(of_pair)}) > 1
 
 
 def deciding_labels(of_pair: Sequence[Label]) -> list[Label]:

@@ -3,30 +3,26 @@ from django.db import models
 from django.db.models import Q
 
 from ingestion.models import Article, Hashtag
+from labeling.choices import Grade, Origin, Queue
+
+__all__ = ["Gathering", "Grade", "Label", "Offer", "Origin", "Queue", "WithSnapshot"]
 
 
-class Grade(models.IntegerChoices):
-    SPECIFIC = 2, "Specific"
-    GENERAL = 1, "General"
-    IRRELEVANT = 0, "Irrelevant"
+class WithSnapshot(models.Model):
+    """A pair as it was when someone saw it."""
+
+    # The first four are empty if the ranker had not scored it.
+    features = models.JSONField(default=dict, blank=True)
+    ranker = models.CharField(max_length=50, blank=True)
+    features_version = models.PositiveSmallIntegerField(null=True, blank=True)
+    shipped_score = models.FloatField(null=True, blank=True)
+    example_ids = ArrayField(models.BigIntegerField(), default=list, blank=True)
+
+    class Meta:
+        abstract = True
 
 
-class Origin(models.TextChoices):
-    LABELER = "labeler", "Labeler"
-    EDITOR = "editor", "Editor's pin or rejection"
-    READER = "reader", "Readers' posts"  # the paper's user labels
-    IMPORT = "import", "Imported"
-    SETTLEMENT = "settlement", "Settled disagreement"
-
-
-class Queue(models.TextChoices):
-    USEFUL = "useful", "Most useful"
-    DAY = "day", "A whole day"
-    AUDIT = "audit", "Random audit"
-    DISAGREEMENTS = "disagreements", "Disagreements"
-
-
-class Label(models.Model):
+class Label(WithSnapshot):
     """One judgment of a hashtag for an article. It outlives the pair that it was given on."""
 
     article = models.ForeignKey(Article, models.CASCADE, related_name="labels", db_index=False)
@@ -37,13 +33,6 @@ class Label(models.Model):
     who = models.CharField(max_length=150, blank=True)
     given_at = models.DateTimeField("given")
     queue = models.CharField(max_length=20, choices=Queue, blank=True)
-
-    # The pair as it was then. The first four are empty if the ranker had not scored it.
-    features = models.JSONField(default=dict, blank=True)
-    ranker = models.CharField(max_length=50, blank=True)
-    features_version = models.PositiveSmallIntegerField(null=True, blank=True)
-    shipped_score = models.FloatField(null=True, blank=True)
-    example_ids = ArrayField(models.BigIntegerField(), default=list, blank=True)
 
     class Meta:
         ordering = ["-given_at", "-id"]
@@ -64,3 +53,40 @@ class Label(models.Model):
     @property
     def is_relevant(self) -> bool:
         return self.grade > Grade.IRRELEVANT
+
+
+class Offer(WithSnapshot):
+    """A pair on someone's screen. Its snapshot waits here, because the page may not hold it."""
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="+")
+    hashtag = models.ForeignKey(Hashtag, models.CASCADE, related_name="+", db_index=False)
+    who = models.CharField(max_length=150)
+    queue = models.CharField(max_length=20, choices=Queue)
+    offered_at = models.DateTimeField(db_index=True)
+    is_skipped = models.BooleanField(default=False)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                fields=["who", "queue", "article", "hashtag"], name="each_offer_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Hashtag {self.hashtag_id} for article {self.article_id}, offered to {self.who}"
+
+
+class Gathering(models.Model):
+    """Says which ranking of an article its labels have been brought up to date with."""
+
+    article = models.OneToOneField(
+        Article, models.CASCADE, primary_key=True, related_name="gathering"
+    )
+    ranked_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Gathering of labels for article {self.article_id}"

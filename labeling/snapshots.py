@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Self
 
-from labeling.models import Label
+from labeling.models import WithSnapshot
 from linking.models import Pair
 
 
@@ -32,12 +32,11 @@ class Snapshot:
         )
 
     @classmethod
-    def of_label(cls, label: Label) -> Self:
-        return cls(**{one.name: getattr(label, one.name) for one in fields(cls)})
+    def kept_in(cls, row: WithSnapshot) -> Self:
+        return cls(**{one.name: getattr(row, one.name) for one in fields(cls)})
 
 
-def take_snapshot(article_id: int, hashtag_id: int) -> Snapshot:
-    """Of the pair as it is ranked now. Empty if the tag is not among the article's."""
-    pairs = Pair.objects.filter(article=article_id, hashtag=hashtag_id)
-    pair = pairs.select_related("article__ranking").first()
-    return Snapshot.of_pair(pair) if pair else Snapshot()
+def snapshots_of(article_id: int) -> dict[int, Snapshot]:
+    """Of the article's pairs as they are ranked now, by hashtag."""
+    pairs = Pair.objects.filter(article=article_id).select_related("article__ranking")
+    return {pair.hashtag_id: Snapshot.of_pair(pair) for pair in pairs.defer("article__body")}

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from ingestion.models import Article, Hashtag
 from labeling.models import Grade, Origin
-from labeling.snapshots import take_snapshot
+from labeling.snapshots import Snapshot, snapshots_of
 from linking.overrides.editing import set_override
 
 
@@ -31,5 +31,5 @@ def rule_on(
             origin=Origin.EDITOR,
             who=user.get_username(),
             given_at=now,
-            **asdict(take_snapshot(article.pk, hashtag.pk)),
+            **asdict(snapshots_of(article.pk).get(hashtag.pk, Snapshot())),
         )

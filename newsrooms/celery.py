@@ -39,7 +39,8 @@ app.conf.update(
     | {
         f"newsrooms.alerts.tasks.{task}": {"queue": "slow"}
         for task in ("watch_reaction", "deliver_messages")
-    },
+    }
+    | {"labeling.tasks.gather_labels": {"queue": "slow"}},
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
     worker_enable_remote_control=False,
@@ -64,6 +65,7 @@ app.conf.update(
         "deliver messages": sweep("newsrooms.alerts.tasks.deliver_messages", timedelta(seconds=2)),
         "queue briefs": sweep("newsrooms.alerts.tasks.queue_briefs", timedelta(seconds=30)),
         "notice silence": sweep("newsrooms.alerts.tasks.notice_silence", timedelta(seconds=30)),
+        "gather labels": sweep("labeling.tasks.gather_labels", timedelta(minutes=1)),
         "score the day": {"task": "linking.tasks.score_the_day", "schedule": crontab(0, 0)},
     },
 )

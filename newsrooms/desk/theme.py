@@ -51,6 +51,18 @@ UNFOLD = {
                 ],
             },
             {
+                "title": "Teaching",
+                "items": [
+                    {
+                        "title": "Label",
+                        "icon": "rate_review",
+                        "link": reverse_lazy("admin:labeling_label_queues"),
+                        "permission": lambda request: request.user.has_perm("labeling.add_label"),
+                    },
+                    _page("Labels given", "checklist", "labeling", "label"),
+                ],
+            },
+            {
                 "title": "Set-up",
                 "items": [
                     {

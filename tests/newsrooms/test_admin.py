@@ -14,6 +14,7 @@ from linking.stories.models import Lead
 from newsrooms.alerts.models import Alert, Channel, Rule
 from newsrooms.api.models import Token
 from tests.factories import FERRY_TALK, HEADLINE, NOW, make_article, make_posts, rank_due
+from tests.label_factories import make_label
 from tests.story_factories import group_due
 
 pytestmark = pytest.mark.django_db
@@ -41,6 +42,7 @@ def newsroom(feed, source):
     group_due()
     refresh_phrases(NOW)
     Token(name=HOSTILE).issue()
+    make_label(Article.objects.first(), "ferrystrike", 2, who=HOSTILE)
     rule = Rule.objects.create(name=HOSTILE)
     figures = {"people": 20, "multiple": 5, "raised_at": NOW, "last_surged_at": NOW}
     Alert.objects.create(rule=rule, kind="sharing", article=Article.objects.first(), **figures)

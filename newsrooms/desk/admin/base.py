@@ -12,6 +12,7 @@ from django.views.decorators.http import require_GET
 from unfold.admin import ModelAdmin
 
 from ingestion.models import Keyword, StreamPhrase
+from labeling.models import Label
 from linking.models import Pair
 from newsrooms.desk.exports import Columns, csv_download, headed
 
@@ -84,7 +85,7 @@ class DeletableAdmin(ReadOnlyAdmin):
 
 
 @admin.display(description="Article")
-def article_link(row: Keyword | Pair | StreamPhrase) -> SafeString:
+def article_link(row: Keyword | Label | Pair | StreamPhrase) -> SafeString:
     """A list column."""
     url = reverse("admin:ingestion_article_change", args=[row.article_id])
     return format_html('<a class="desk-link" href="{}">{}</a>', url, row.article)

@@ -1,0 +1,11 @@
+from celery import shared_task
+from django.utils import timezone
+
+from ingestion.base.sweeps import sweep
+from labeling import readers
+
+
+@shared_task
+def gather_labels() -> None:
+    readers.doubt_uncounted(timezone.now())
+    sweep(readers.gather_due_labels, seconds=10)
