@@ -40,7 +40,8 @@ app.conf.update(
         f"newsrooms.alerts.tasks.{task}": {"queue": "slow"}
         for task in ("watch_reaction", "deliver_messages")
     }
-    | {"labeling.tasks.gather_labels": {"queue": "slow"}},
+    | {"labeling.tasks.gather_labels": {"queue": "slow"}}
+    | {"newsrooms.api.tasks.*": {"queue": "slow"}},
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
     worker_enable_remote_control=False,
@@ -52,7 +53,7 @@ app.conf.update(
         "fetcher's pulse": pulse("fetcher", "slow"),
         "poll feeds": sweep("ingestion.tasks.poll_feeds", timedelta(seconds=5)),
         "fetch pages": sweep("ingestion.tasks.fetch_pages", timedelta(seconds=3)),
-        "extract keywords": sweep("ingestion.tasks.extract_keywords", timedelta(seconds=3)),
+        "extract keywords": sweep("ingestion.tasks.extract_keywords", timedelta(seconds=0.5)),
         "refresh phrases": sweep("ingestion.tasks.refresh_phrases", PHRASE_REFRESH_INTERVAL),
         "rank articles": sweep("linking.tasks.rank_articles", timedelta(seconds=0.25)),
         "notice evidence": sweep("linking.tasks.notice_new_evidence", timedelta(seconds=3)),
@@ -66,6 +67,8 @@ app.conf.update(
         "queue briefs": sweep("newsrooms.alerts.tasks.queue_briefs", timedelta(seconds=30)),
         "notice silence": sweep("newsrooms.alerts.tasks.notice_silence", timedelta(seconds=30)),
         "gather labels": sweep("labeling.tasks.gather_labels", timedelta(minutes=1)),
+        "record changes": sweep("newsrooms.api.tasks.record_changes", timedelta(seconds=2)),
+        "expire changes": sweep("newsrooms.api.tasks.expire_changes", timedelta(minutes=10)),
         "score the day": {"task": "linking.tasks.score_the_day", "schedule": crontab(0, 0)},
     },
 )

@@ -10,6 +10,7 @@ import dj_database_url
 import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 
+from newsrooms.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from newsrooms.desk.theme import UNFOLD  # noqa: F401
 from newsrooms.people.mail_settings import mail_server
 
@@ -55,6 +56,8 @@ INSTALLED_APPS = [
     "linking",
     "ingestion",
     "axes",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -130,12 +133,10 @@ FORMAT_MODULE_PATH = "newsrooms.formats"
 STATIC_URL = "static/"
 WHITENOISE_USE_FINDERS = True  # serves files where they are installed, so no collectstatic
 
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["newsrooms.api.authentication.TokenAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["newsrooms.api.authentication.HasToken"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "newsrooms.api.pagination.InQueryOrder",
-}
+_calls = os.environ.get("INTHEKNOW_API_CALLS_A_MINUTE") or "3000"
+if not re.fullmatch(r"[1-9][0-9]+", _calls):
+    raise ImproperlyConfigured("INTHEKNOW_API_CALLS_A_MINUTE must be a whole number, 10 or more.")
+API_CALLS_A_MINUTE = int(_calls)
 
 LOGGING = {
     "version": 1,

@@ -35,8 +35,9 @@ def fetch_all_due_pages(now: datetime) -> None:
 
 
 def _request(article: Article) -> Request:
-    # A page may be on a private network only where an administrator put a feed of its outlet.
-    trusted = {feed.trusted_host for feed in article.outlet.feeds.all()}
+    # A page may be on a private network only where an administrator put a feed of its outlet,
+    # and never at the word of an API token, which could name any port and path on that host.
+    trusted = {feed.trusted_host for feed in article.outlet.feeds.all() if not article.is_pushed}
     host = urlsplit(article.url).hostname
     return Request(article.url, host if host in trusted else None, seconds=PAGE_SECONDS)
 

@@ -21,7 +21,12 @@ class Stored:
 
 @transaction.atomic
 def store_articles(
-    items: Sequence[IncomingArticle], now: datetime, *, feed: Feed | None, fetch_pages: bool
+    items: Sequence[IncomingArticle],
+    now: datetime,
+    *,
+    feed: Feed | None,
+    fetch_pages: bool,
+    pushed: bool = False,
 ) -> Stored:
     """Add or update articles, and mark the steps that they now need as due."""
     lock_for_transaction("articles")  # two feeds may bring the same address at the same moment
@@ -37,15 +42,23 @@ def store_articles(
         if article is None:
             outlet = feed.outlet if feed else _outlet_of(item.url, outlets)
             article = _new_article(item, outlet, feed, now, fetch_pages)
+            article.is_pushed = pushed
             new_articles.append(article)
         elif article.pk and article.pk not in seen:
             seen.add(article.pk)
-            stored.updated += _update(article, item, feed, now, fetch_pages)
+            stored.updated += _update(article, item, feed, now, fetch_pages, pushed)
         identities.remember(item, article)
 
     stored.new = len(Article.objects.bulk_create(new_articles))
     identities.save()
     return stored
+
+
+@transaction.atomic
+def push_article(item: IncomingArticle, now: datetime) -> tuple[Article, bool]:
+    """Store what a CMS sends. Returns the article, and whether it is new."""
+    stored = store_articles([item], now, feed=None, fetch_pages=True, pushed=True)
+    return Article.objects.at_url(item.url).get(), bool(stored.new)
 
 
 def _outlet_of(url: str, outlets: dict[str, Outlet]) -> Outlet:
@@ -75,15 +88,23 @@ def _new_article(
 
 
 def _update(
-    article: Article, item: IncomingArticle, feed: Feed | None, now: datetime, fetch_page: bool
+    article: Article,
+    item: IncomingArticle,
+    feed: Feed | None,
+    now: datetime,
+    fetch_page: bool,
+    pushed: bool,
 ) -> bool:
     # Feeds that share an article word it differently, so only the first one may change it.
-    if article.feed_id not in (None, feed and feed.pk):
+    if article.feed_id not in (None, feed and feed.pk) and not pushed:
         return False
+    # A feed lags behind the CMS, and would undo its corrections.
+    only_adds = feed and article.is_pushed
     changes: dict[str, object] = {
         name: value
         for name in ("headline", "summary", "body", "section")
         if (value := getattr(item, name)) and value != getattr(article, name)
+        if not (only_adds and getattr(article, name))
     }
     if item.url_key != url_key(article.url):
         changes["url"] = item.url
@@ -92,6 +113,8 @@ def _update(
         changes["published_at"] = item.published_at
     if changes.keys() - {"url", "section"}:
         changes["extract_keywords_at"] = now
+    if pushed and not article.is_pushed:
+        changes["is_pushed"] = True
     if feed and article.feed_id is None:
         changes["feed"] = feed
     # A feed's article had its page asked for when it was new.

@@ -41,11 +41,12 @@ class Article(models.Model):
     # ISO 639 codes. The first is worked out with the keywords; the second is the feed's claim.
     language = models.CharField(max_length=3, blank=True)
     declared_language = models.CharField(max_length=3, blank=True)
-    published_at = models.DateTimeField("published", db_index=True)
+    published_at = models.DateTimeField("published")
     first_seen_at = models.DateTimeField("first seen")
     # An old article that is suddenly shared is current for a day again.
     revived_at = models.DateTimeField(null=True, db_index=True)
     has_edited_keywords = models.BooleanField(db_default=False)
+    is_pushed = models.BooleanField(db_default=False, help_text="A CMS has sent it to the API.")
     page_error = models.TextField(blank=True)
 
     # When each step is next due, or null if it is not.
@@ -58,8 +59,12 @@ class Article(models.Model):
     class Meta:
         ordering = ["-published_at", "-id"]
         indexes = [
-            models.Index(fields=[step], name=step, condition=Q(**{f"{step}__isnull": False}))
-            for step in ("fetch_page_at", "extract_keywords_at", "rank_at")
+            models.Index(fields=["published_at", "id"], name="articles_in_order"),
+            models.Index(fields=["section"], name="articles_of_section"),
+            *(
+                models.Index(fields=[step], name=step, condition=Q(**{f"{step}__isnull": False}))
+                for step in ("fetch_page_at", "extract_keywords_at", "rank_at")
+            ),
         ]
 
     def __str__(self) -> str:

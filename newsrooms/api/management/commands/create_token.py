@@ -11,9 +11,10 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="what will use it")
+        parser.add_argument("--write", action="store_true", help="let it push articles too")
 
-    def handle(self, *, name: str, **options: Any) -> None:
-        token = Token(name=name.strip())
+    def handle(self, *, name: str, write: bool, **options: Any) -> None:
+        token = Token(name=name.strip(), can_write=write)
         try:
             token.clean_fields(exclude=["digest"])
         except ValidationError as error:
