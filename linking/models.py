@@ -103,6 +103,12 @@ class Pair(models.Model):
                 name="recommended_pairs",
                 condition=models.Q(recommended=True),
             ),
+            models.Index(
+                fields=["hashtag", "-score", "-article"],
+                name="best_of_cluster",
+                condition=models.Q(recommended=True),
+            ),
+            models.Index(fields=["hashtag"], name="ruled_on", condition=~models.Q(verdict="")),
         ]
 
     def __str__(self) -> str:
