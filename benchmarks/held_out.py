@@ -34,7 +34,7 @@ Result = list[tuple[JudgedArticle, list[RankedTag]]]
 def report(corpora: Path, scorer: Scorer, thick_folder: Path | None) -> None:
     for name in METHODS:
         print(f"\n{f'The {name} ranker':54}" + "".join(f"{figure:>16}" for figure in FIGURES))
-        articles = _described([corpora / corpus for corpus in JUDGED], name)
+        articles = described([corpora / corpus for corpus in JUDGED], name)
         rankers = {article.url: ranker for article, ranker in held_out(articles, METHODS[name])}
         for label, result in _results(articles, rankers, name):
             _print_figures(label, result, scorer)
@@ -43,7 +43,7 @@ def report(corpora: Path, scorer: Scorer, thick_folder: Path | None) -> None:
                 for label, folders in thickened_corpora(corpora, JUDGED, thick_folder):
                     _print_figures(
                         label,
-                        _ranked(_described(folders, name, settled_only=True), rankers),
+                        _ranked(described(folders, name, settled_only=True), rankers),
                         scorer,
                     )
             print("\nCalibration")
@@ -67,7 +67,7 @@ def _results(
     yield from _by_corpus("fitted on the other corpus only:", result)
 
 
-def _described(
+def described(
     folders: Sequence[Path], ranker: str, *, settled_only: bool = False
 ) -> list[JudgedArticle]:
     with ProcessPoolExecutor(2, get_context("spawn"), initializer=django.setup) as pool:

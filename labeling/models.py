@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from ingestion.models import Article, Hashtag
 from labeling.choices import Grade, Origin, Queue
+from labeling.evaluation import models as evaluation_models  # noqa: F401 (so Django finds them)
 
 __all__ = ["Gathering", "Grade", "Label", "Offer", "Origin", "Queue", "WithSnapshot"]
 

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from linking.corrections import chance
 from linking.inputs import Inputs, Table
 
 
@@ -75,5 +76,5 @@ class Classifier(msgspec.Struct, frozen=True):
 def probability(committee: Committee, inputs: Table) -> Table:
     votes = np.zeros(len(inputs))
     for share, model in committee:
-        votes += share * (1 + np.tanh(model.log_odds(inputs) / 2)) / 2  # logistic, without overflow
+        votes += share * chance(model.log_odds(inputs))
     return votes

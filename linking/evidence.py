@@ -33,6 +33,7 @@ class Subject:
     keywords: Sequence[FoundKeyword]
     published_at: datetime
     is_foreign: bool = False
+    unseen_posts: frozenset[int] = frozenset()  # by id: an evaluation withholds them
 
     @property
     def text(self) -> str:

@@ -10,6 +10,7 @@ from ingestion.timing import LOOK_BACK
 from linking.overrides.models import Verdict
 from linking.reaction import models as reaction_models  # noqa: F401 (so Django finds them)
 from linking.stories import models as story_models  # noqa: F401
+from linking.versions import models as version_models  # noqa: F401
 
 
 class Silence(models.TextChoices):

@@ -102,13 +102,14 @@ def table_of(tags: Sequence[DescribedTag], inputs: Inputs) -> Table:
 def _classified(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]:
     classifier = ranker.classifier
     table = table_of(tags, classifier.inputs)
-    chances = probability(classifier.relevance, table)
-    (listed,) = np.nonzero(chances >= ranker.method.least_listed)
+    shipped = probability(classifier.relevance, table)
+    chances = ranker.correction.scores(tags, shipped)
+    (listed,) = np.nonzero(shipped >= ranker.method.least_listed)
     return [
         RankedTag(
             **vars(tags[row]),
             score=float(chances[row]),
-            shipped_score=float(chances[row]),
+            shipped_score=float(shipped[row]),
             is_sure=bool(chances[row] > ranker.method.threshold),
             specificity=float(specificity),
             reasons=reasons if chances[row] >= WORTH_EXPLAINING else [],

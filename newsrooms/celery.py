@@ -40,7 +40,7 @@ app.conf.update(
         f"newsrooms.alerts.tasks.{task}": {"queue": "slow"}
         for task in ("watch_reaction", "deliver_messages")
     }
-    | {"labeling.tasks.gather_labels": {"queue": "slow"}}
+    | {"labeling.tasks.*": {"queue": "slow"}}
     | {"newsrooms.api.tasks.*": {"queue": "slow"}},
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
@@ -66,6 +66,7 @@ app.conf.update(
         "deliver messages": sweep("newsrooms.alerts.tasks.deliver_messages", timedelta(seconds=2)),
         "queue briefs": sweep("newsrooms.alerts.tasks.queue_briefs", timedelta(seconds=30)),
         "notice silence": sweep("newsrooms.alerts.tasks.notice_silence", timedelta(seconds=30)),
+        "keep records": sweep("labeling.tasks.keep_records", timedelta(minutes=1)),
         "gather labels": sweep("labeling.tasks.gather_labels", timedelta(minutes=1)),
         "record changes": sweep("newsrooms.api.tasks.record_changes", timedelta(seconds=2)),
         "expire changes": sweep("newsrooms.api.tasks.expire_changes", timedelta(minutes=10)),

@@ -14,7 +14,7 @@ from linking.evidence import (
     Watch,
     Window,
 )
-from linking.gathering.posts import matching_posts, nearest_posts, sample_background, seen
+from linking.gathering.posts import bag_of, nearest_posts, sample_background
 from linking.gathering.tags import SAMPLE, by_tag, commonest, look_up_tags
 from linking.gathering.vectors import post_vectors
 from linking.meanings import meaning_of, stacked, unit
@@ -32,7 +32,7 @@ CLOSEST_EMBEDDED = 3
 
 def gather_meanings(subject: Subject, window: Window) -> EmbeddedEvidence:
     article = meaning_of(subject.text)
-    background = sample_background(window)
+    background = sample_background(window, subject.unseen_posts)
     matches, watch = _matches(subject, background, window)
     distinct = without_echoes(matches, POSTS_EMBEDDED)
     embedded = by_tag(distinct)
@@ -62,7 +62,7 @@ def gather_meanings(subject: Subject, window: Window) -> EmbeddedEvidence:
         *_nearest_to(article, names, FROM_NAMES),
         *_nearest_to(article, uses, FROM_POPULAR),
     }
-    candidates = look_up_tags(proposed, matches, window)
+    candidates = look_up_tags(proposed, matches, window, subject.unseen_posts)
 
     typical = {one.tag: without_echoes(one.sample, SAMPLE, per_person=SAMPLE) for one in candidates}
     read = {
@@ -87,8 +87,9 @@ def _matches(
     profile = background.article_profile(subject)
     weights = background.profile(profile)
     # Where every word is too common to look up alone, the bag still finds them in pairs.
-    bag = seen(matching_posts(subject.phrases, window, tagged=True)[:NEWEST_OF_BAG])
-    found = {post.id: post for post in [*nearest_posts(weights, background, window), *bag]}
+    bag = bag_of(subject, window, NEWEST_OF_BAG)
+    by_words = nearest_posts(weights, background, window, subject.unseen_posts)
+    found = {post.id: post for post in [*by_words, *bag]}
     matches = sorted(found.values(), key=lambda post: -background.likeness(profile, post))
     sums = sorted(Watch(weights, 0).weight_of(post.terms) for post in matches)
     return matches, Watch(weights, sums[-NEAREST] if len(sums) >= NEAREST else 0)

@@ -1,7 +1,7 @@
 """The three ways to draw posts from the window: by phrase, by rare words, and evenly."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from functools import reduce
 from operator import or_
@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 
 from ingestion.models import Post
 from ingestion.text.phrases import phrase_terms
-from linking.evidence import Background, Profile, SeenPost, Window
+from linking.evidence import Background, Profile, SeenPost, Subject, Window
 
 SEEN_COLUMNS = ", ".join(f"post.{name}" for name in SeenPost._fields)
 MOST_POSTINGS = 20_000
@@ -89,20 +89,29 @@ def seen(posts: QuerySet[Post]) -> list[SeenPost]:
     return [SeenPost(*row) for row in posts.values_list(*SeenPost._fields)]
 
 
-def nearest_posts(weights: Profile, background: Background, window: Window) -> list[SeenPost]:
+def bag_of(subject: Subject, window: Window, most: int) -> list[SeenPost]:
+    posts = matching_posts(subject.phrases, window, tagged=True)
+    return seen(posts.exclude(pk__in=subject.unseen_posts)[:most])
+
+
+def nearest_posts(
+    weights: Profile, background: Background, window: Window, unseen: Collection[int] = ()
+) -> list[SeenPost]:
     """The tagged posts with most weight in their terms, of those that have one of the rarer."""
     rarest_first = sorted(weights, key=lambda term: (background.posts_with[term], -len(term), term))
     limits = {"budget": MOST_POSTINGS, "most": MOST_NEAREST}
     return _select(
-        NEAREST, window, {"terms": rarest_first, "weights": json.dumps(weights)} | limits
+        NEAREST, window, unseen, {"terms": rarest_first, "weights": json.dumps(weights)} | limits
     )
 
 
-def sample_background(window: Window) -> Background:
-    return Background(_select(BACKGROUND, window, {"period": BACKGROUND_PERIOD}))
+def sample_background(window: Window, unseen: Collection[int] = ()) -> Background:
+    return Background(_select(BACKGROUND, window, unseen, {"period": BACKGROUND_PERIOD}))
 
 
-def _select(query: str, window: Window, parameters: Mapping[str, Any]) -> list[SeenPost]:
+def _select(
+    query: str, window: Window, unseen: Collection[int], parameters: Mapping[str, Any]
+) -> list[SeenPost]:
     with connection.cursor() as cursor:
         cursor.execute(query, {"start": window[0], "end": window[1], **parameters})
-        return [SeenPost(*row) for row in cursor.fetchall()]
+        return [SeenPost(*row) for row in cursor.fetchall() if row[0] not in unseen]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
+from typing import Any
 
 from django.db import connection
 
@@ -20,7 +21,7 @@ USES = f"""
         WITH counted AS MATERIALIZED (
             SELECT post_id, person, wording, network, created_at FROM ingestion_posttag
             WHERE hashtag_id = tag.id AND created_at BETWEEN %(start)s AND %(end)s
-            AND person IS NOT NULL
+            AND person IS NOT NULL AND post_id <> ALL(%(unseen)s::bigint[])
             ORDER BY created_at DESC FETCH FIRST %(most_counted)s ROWS WITH TIES
         )
         SELECT
@@ -64,12 +65,13 @@ def commonest(grouped: dict[str, list[SeenPost]], most: int) -> list[str]:
 
 
 def look_up_tags(
-    tags: Collection[str], matches: Sequence[SeenPost], window: Window
+    tags: Collection[str], matches: Sequence[SeenPost], window: Window, unseen: Collection[int] = ()
 ) -> list[Candidate]:
     """A candidate for each of the tags that somebody used in the window."""
     limits = {"most_counted": MOST_COUNTED, "sample": SAMPLE}
+    lists: dict[str, list[Any]] = {"tags": list(tags), "unseen": list(unseen)}
     with connection.cursor() as cursor:
-        cursor.execute(USES, {"tags": list(tags), "start": window[0], "end": window[1], **limits})
+        cursor.execute(USES, {**lists, "start": window[0], "end": window[1], **limits})
         rows = cursor.fetchall()
     matched = by_tag(matches)
     candidates = []

@@ -60,6 +60,7 @@ UNFOLD = {
                         "permission": lambda request: request.user.has_perm("labeling.add_label"),
                     },
                     _page("Labels given", "checklist", "labeling", "label"),
+                    _page("Ranker", "tune", "linking", "rankerversion"),
                 ],
             },
             {

@@ -11,6 +11,7 @@ from django.urls import reverse
 from ingestion.articles.phrases import refresh_phrases
 from ingestion.models import Article, Feed, Gap, ListedAccount, Post, Source, Throttle
 from linking.stories.models import Lead
+from linking.versions.models import RankerVersion
 from newsrooms.alerts.models import Alert, Channel, Rule
 from newsrooms.api.models import Token
 from tests.factories import FERRY_TALK, HEADLINE, NOW, make_article, make_posts, rank_due
@@ -21,7 +22,8 @@ pytestmark = pytest.mark.django_db
 
 HOSTILE = "<script>alert(1)</script>"
 SECRET = "very-secret-token"
-MODELS = [model for model in admin.site._registry if model is not Lead]  # it has no row pages
+WITHOUT_ROW_PAGES = (Lead, RankerVersion)
+MODELS = [model for model in admin.site._registry if model not in WITHOUT_ROW_PAGES]
 
 
 def url(model, view, *args):

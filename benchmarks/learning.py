@@ -1,0 +1,23 @@
+"""Measure what a newsroom's labels add to a ranker that was fitted on another corpus.
+
+python -m benchmarks.learning DATA_FOLDER
+"""
+
+import argparse
+from pathlib import Path
+
+from benchmarks.quality import django_running, read_scorer
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="holds corpora/ and tools/score.py")
+    data = parser.parse_args().data
+    with django_running():
+        from benchmarks import own_labels  # it imports models
+
+        own_labels.report(data / "corpora", read_scorer(data))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The paper's three experiments, on the newsroom's own articles and labels."""

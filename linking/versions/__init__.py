@@ -1,0 +1,1 @@
+"""The newsroom's own versions of its ranker, and which of them is live."""
