@@ -60,7 +60,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "unfold",
     "django.contrib.admin",
-    "django.contrib.auth",
+    "newsrooms.people.apps.AuthConfig",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",

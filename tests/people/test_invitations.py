@@ -109,6 +109,13 @@ def test_a_corrected_address_is_the_new_username_and_ends_the_old_link(administr
     assert log_in(SEAN, CHOSEN).status_code == 302
 
 
+def test_once_they_have_logged_in_their_username_stays(administrator):
+    use(LINK.search(invite(administrator))[0])
+    form = {"first_name": "Seán", "email": "new@lantern.example", "role": "editor"}
+    administrator.post(url(User, "change", User.objects.get(email=SEAN).pk), form)
+    assert User.objects.get(email="new@lantern.example").username == SEAN
+
+
 def test_an_invitation_can_be_withdrawn(administrator):
     link = LINK.search(invite(administrator))[0]
     administrator.post(url(User, "delete", User.objects.get(email=SEAN).pk), {"post": "yes"})

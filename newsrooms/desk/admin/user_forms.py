@@ -32,10 +32,10 @@ class UserForm(forms.ModelForm[User]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         user = self.instance
-        # Not so for a user made on the command line, such as the first.
-        self.logs_in_by_email = user.username == user.email
+        # Labels are kept under the username, so it stays as it is once they have logged in.
+        self.is_invitation = user.username == user.email and not user.last_login
         for name in ("first_name", "email"):
-            self.fields[name].required = self.logs_in_by_email
+            self.fields[name].required = self.is_invitation
         if user.pk:
             self.initial.update(first_name=user.get_full_name(), role=role_of(user))
             self.fields["email"].help_text = f"Logs in as {user.username}."
@@ -55,7 +55,7 @@ class UserForm(forms.ModelForm[User]):
 
     def save(self, commit: bool = True) -> User:
         self.instance.last_name = ""  # the one field has their whole name
-        if self.logs_in_by_email:
+        if self.is_invitation:
             self.instance.username = self.instance.email
         if not self.instance.pk:
             self.instance.set_unusable_password()

@@ -37,6 +37,9 @@ class UserAdmin(DeskAdmin):
     change_form_outer_before_template = "desk/user.html"
     when_empty = "Add a colleague to invite them."
 
+    class Media:
+        css = {"all": ["people/users.css"]}
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         users = User.objects.annotate(is_locked_out=is_locked_out(timezone.now()))
         return users.prefetch_related("groups")
@@ -103,7 +106,7 @@ class UserAdmin(DeskAdmin):
                 return
         text = format_html(
             "Pass this link on to {}, to choose a password. It works once, for three days: "
-            '<strong class="block break-all select-all">{}</strong>',
+            '<strong class="people-link">{}</strong>',
             *(self.name(user), password_link(user)),
         )
         self.message_user(request, text, messages.WARNING)
