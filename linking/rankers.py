@@ -37,7 +37,7 @@ class Method(Generic[Gathered]):
     threshold: float
     least_listed: float  # a tag that scores less is left out altogether
     prefers_specific: bool
-    features_version: int = 1  # raise it when a feature's meaning changes: labels store it
+    features_version: int = 1  # raise it with new features or weights: labels store both
 
 
 METHODS: dict[str, Method[Any]] = {
