@@ -1,11 +1,9 @@
-from django.apps import AppConfig
-from django.contrib.auth import apps as auth_apps
+from django.apps import AppConfig, apps
 
 
 class PeopleConfig(AppConfig):
     name = "newsrooms.people"
 
-
-class AuthConfig(auth_apps.AuthConfig):
-    default = False
-    verbose_name = "People"  # heads the pages of users
+    def ready(self) -> None:
+        # It heads the pages of users. A subclass of that app's config would hide User from mypy.
+        apps.get_app_config("auth").verbose_name = "People"
