@@ -36,10 +36,10 @@ def as_pairs(tags: Sequence[RankedTag], article: Article | None) -> list[Pair]:
 
 
 def with_examples(pairs: Iterable[Pair]) -> list[Pair]:
-    """Gives each its `examples`: those of its example posts that are still stored."""
+    """Gives each its `examples`: those of its example posts that are still stored, and count."""
     pairs = list(pairs)
     ids = {id for pair in pairs for id in pair.example_ids}
-    posts = {post.pk: post for post in shown_posts(list(ids), timezone.now())}
+    posts = {post.pk: post for post in shown_posts(list(ids), timezone.now()) if post.weight}
     for pair in pairs:
         pair.examples = [posts[id] for id in pair.example_ids if id in posts]
     return pairs

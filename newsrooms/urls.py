@@ -8,6 +8,7 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/health/", admin.site.admin_view(health_page), name="health"),
     path("admin/password/", include("newsrooms.people.urls")),
+    path("admin/", include("newsrooms.desk.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include("newsrooms.api.urls")),
     path("healthz", healthz),

@@ -108,6 +108,21 @@ def look_up_listed(connector: Connector, network: str, most: int, now: datetime)
     return len(listed)
 
 
+@transaction.atomic
+def block_author(post: Post, now: datetime) -> ListedAccount | None:
+    """None if the post does not say who wrote it."""
+    show_handles([post], now)
+    if not (handle := (post.author_handle or post.author_id).lower()):
+        return None
+    listed, _ = ListedAccount.objects.get_or_create(
+        network=post.network,
+        handle=handle,
+        defaults={"reason": ListedAccount.Reason.BLOCKED, "author_id": post.author_id},
+    )
+    recount([listed], now)
+    return listed
+
+
 def recount(accounts: Sequence[ListedAccount], now: datetime) -> None:
     """Call it when these have joined or left the list."""
     for listed in accounts:

@@ -73,6 +73,8 @@ class Connector(ABC):
     takes_token: ClassVar[bool] = False
     needs_token: ClassVar[bool] = False
     needs_url: ClassVar[bool] = False
+    # Where people can read a hashtag's conversation, with {tag} and perhaps {server}.
+    tag_page: ClassVar[str] = ""
     # How long `follow` must rest between calls to stay inside the network's rate limit.
     follow_seconds: ClassVar[float] = 0
     # A connection that carries no post for this long is broken, whatever else it carries.

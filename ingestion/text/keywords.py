@@ -1,5 +1,6 @@
 """Keywords: the names and nouns of a headline and its sub-headline."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
 from ingestion.text.casing import NAME_LABELS, sentence_case
+from ingestion.text.phrases import make_phrases, phrase_terms
 from ingestion.text.terms import terms, words
 
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 MOST_KEYWORDS = 8
+LONGEST_TYPED = 60
 LONGEST_NAME = 4  # terms; a longer run is a mistake of the tagger, and no post would match it
 
 # Every day's news has these, whatever it is about.
@@ -45,6 +48,22 @@ def extract_keywords(nlp: "Language", headline: str, sub_headline: str) -> list[
     counts = Counter(terms(f"{headline} {sub_headline}"))
     best = sorted(found, key=lambda key: (not found[key].is_name, -max(counts[t] for t in key)))
     return [found[key] for key in best[:MOST_KEYWORDS]]
+
+
+def typed_keywords(typed: str) -> list[str]:
+    """An editor's, with commas or lines between them. Raises ValueError for what cannot work."""
+    parts = (" ".join(words(part)) for part in re.split(r"[,;\n]", typed))
+    keywords = list(dict.fromkeys(filter(None, parts)))
+    if len(keywords) > MOST_KEYWORDS:
+        raise ValueError(f"Give at most {MOST_KEYWORDS}.")
+    for keyword in keywords:
+        if len(keyword) > LONGEST_TYPED:
+            raise ValueError(f"Put commas between them: each has at most {LONGEST_TYPED} letters.")
+        if not phrase_terms(keyword):
+            raise ValueError(f"“{keyword}” is too common a word to look for.")
+    if keywords and not make_phrases(keywords):
+        raise ValueError("One word alone matches too much. Give two or more.")
+    return keywords
 
 
 def _names_and_nouns(doc: "Doc") -> Iterator[FoundKeyword]:

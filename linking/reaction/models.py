@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import Q
 
 from ingestion.models import Article, Outlet
+from linking.reaction.surging import is_unusual
 
 
 class Period(models.Model):
@@ -87,6 +88,15 @@ class Reaction(Counts):
 
     def __str__(self) -> str:
         return f"Reaction to article {self.article_id}"
+
+    @property
+    def multiple(self) -> float:
+        return max(self.sharing_multiple, self.discussing_multiple)
+
+    @property
+    def stands_out(self) -> bool:
+        kinds = ((self.sharing, self.sharing_multiple), (self.discussing, self.discussing_multiple))
+        return any(people and is_unusual(people, people / times) for people, times in kinds)
 
 
 class Usual(models.Model):

@@ -10,6 +10,9 @@ from linking.reaction.models import Counts, Reaction, Reading
 from linking.reaction.periods import period_end
 from linking.reaction.surging import SPAN
 
+# Measuring rests for a minute at most, so an older reaction means that it has stopped.
+STALE_AFTER = timedelta(minutes=10)
+
 
 @dataclass(frozen=True)
 class Report:
@@ -29,7 +32,7 @@ class Report:
 
 
 def report_on(article: Article, now: datetime) -> Report:
-    reaction = Reaction.objects.filter(article=article).first()
+    reaction = if_fresh(Reaction.objects.filter(article=article).first(), now)
     last = min(article.settles_at, now)
     first = period_end(article.current_from + timedelta.resolution)
     readings = {
@@ -48,6 +51,10 @@ def report_on(article: Article, now: datetime) -> Report:
         sharers=posts_linking_to(article).filter(weight__gt=0).values("person").distinct().count(),
         highlights=highlights_of(article, noted, now),
     )
+
+
+def if_fresh(reaction: Reaction | None, now: datetime) -> Reaction | None:
+    return reaction if reaction and now - reaction.end < STALE_AFTER else None
 
 
 def _if_collected(reading: Reading | None) -> Reading | None:

@@ -34,17 +34,26 @@ UNFOLD = {
     "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("desk/icon.svg")}],
     "STYLES": [lambda request: static("desk/desk.css")],
+    "SCRIPTS": [lambda request: static("desk/desk.js")],
     "COLORS": {"primary": BLUES},
     "ENVIRONMENT": _label,
-    "DASHBOARD_CALLBACK": "newsrooms.desk.latest.add_latest",
+    "DASHBOARD_CALLBACK": "newsrooms.desk.now.add_now",
     "SIDEBAR": {
         "navigation": [
             {
                 "items": [
-                    {"title": "Latest", "icon": "bolt", "link": reverse_lazy("admin:index")},
+                    {"title": "Now", "icon": "bolt", "link": reverse_lazy("admin:index")},
                     _page("Alerts", "notifications", "alerts", "alert"),
                     _page("Stories", "timeline", "linking", "story"),
                     _page("What we are missing", "radar", "linking", "lead"),
+                    {
+                        "title": "Tags for a draft",
+                        "icon": "edit_note",
+                        "link": reverse_lazy("draft"),
+                        "permission": lambda request: request.user.has_perm(
+                            "ingestion.view_article"
+                        ),
+                    },
                     _page("Articles", "newspaper", "ingestion", "article"),
                     _page("Hashtags", "tag", "ingestion", "hashtag"),
                     _page("Posts", "forum", "ingestion", "post"),
@@ -80,6 +89,7 @@ UNFOLD = {
                     _page("Alert rules", "rule", "alerts", "rule"),
                     _page("Channels", "send", "alerts", "channel"),
                     _page("Listed accounts", "person_off", "ingestion", "listedaccount"),
+                    _page("Blocked tags", "block", "linking", "blockedtag"),
                     _page("API tokens", "key", "api", "token"),
                     _page("Users", "person", "auth", "user"),
                 ],

@@ -38,7 +38,7 @@ def test_an_alert_is_acknowledged_rated_and_muted(admin_client, admin_user, aler
         admin_client.post(url(Alert, "answer", alert.pk), {"answer": answer})
     assert Alert.objects.filter(acknowledged_by=admin_user, is_useful=True, is_muted=True).exists()
     assert admin_client.post(url(Alert, "answer", alert.pk), {"answer": "?"}).status_code == 400
-    assert "40 people" not in admin_client.get("/admin/").text
+    assert "40 people in 30" not in admin_client.get("/admin/").text
     assert "1 of 1" in admin_client.get(url(Rule, "changelist")).text
 
 
@@ -70,7 +70,7 @@ def test_half_of_the_quiet_hours_is_refused(admin_client):
 
 def test_an_articles_page_shows_its_reaction(admin_client, alert):
     page = admin_client.get(url(Article, "change", alert.article_id)).text
-    for part in ("20 times the usual", "Most: 40", "Most informative posts", "not collected"):
+    for part in ("20 times the usual", "Most: 40", "Best posts", "not collected"):
         assert part in page
 
 

@@ -9,7 +9,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from ingestion.articles.phrases import refresh_phrases
-from ingestion.models import Article, Feed, Gap, ListedAccount, Post, Source, Throttle
+from ingestion.models import Article, Feed, Gap, Hashtag, ListedAccount, Post, Source, Throttle
+from linking.overrides.editing import set_blocked
 from linking.stories.models import Lead
 from linking.versions.models import RankerVersion
 from newsrooms.alerts.models import Alert, Channel, Rule
@@ -45,6 +46,8 @@ def newsroom(feed, source):
     refresh_phrases(NOW)
     Token(name=HOSTILE).issue()
     make_label(Article.objects.first(), "ferrystrike", 2, who=HOSTILE)
+    set_blocked(Hashtag.objects.get(name="baking"), True, NOW)
+    Group.objects.create(name="Desk")
     rule = Rule.objects.create(name=HOSTILE)
     figures = {"people": 20, "multiple": 5, "raised_at": NOW, "last_surged_at": NOW}
     Alert.objects.create(rule=rule, kind="sharing", article=Article.objects.first(), **figures)
@@ -95,7 +98,7 @@ def test_queries_do_not_grow_with_rows(admin_client, newsroom, page):
 def test_the_home_page_shows_ranked_hashtags_and_trouble(admin_client, newsroom):
     page = admin_client.get("/", follow=True).text
     assert re.search(r"desk-recommended[^>]*>#FerryStrike", page)
-    assert "1 feed is failing" in page
+    assert "Health</a>" in page
     assert HOSTILE not in page
 
 
@@ -118,9 +121,7 @@ def test_the_home_page_says_why_an_article_has_no_tag(admin_client):
 
 
 def test_an_empty_newsroom_says_what_to_do(admin_client):
-    page = admin_client.get("/admin/").text
-    assert url(Feed, "add") in page
-    assert url(Source, "add") in page
+    assert reverse("set_up") in admin_client.get("/admin/").text
 
 
 def test_the_home_page_shows_nothing_without_permission(client, django_user_model, newsroom):

@@ -29,6 +29,7 @@ class Profiles(msgspec.Struct):
 
 
 class BlueskyConnector(Connector):
+    tag_page = "https://bsky.app/hashtag/{tag}"
     longest_lull_seconds = 60  # the network makes dozens of posts a second
     most_profiles = 25
 

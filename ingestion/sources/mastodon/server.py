@@ -38,6 +38,7 @@ class Instance(msgspec.Struct):
 
 
 class MastodonConnector(Connector):
+    tag_page = "{server}/tags/{tag}"
     needs_url = True
     takes_token = True
     longest_lull_seconds = 600

@@ -14,6 +14,7 @@ LONGEST_CATCH_UP = timedelta(hours=24)
 
 
 class XConnector(Connector):
+    tag_page = "https://x.com/hashtag/{tag}?f=live"
     is_paid = True
     takes_token = needs_token = True
     can_search = True

@@ -4,17 +4,18 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
-from unfold.admin import ModelAdmin
 
 from ingestion.models import ListedAccount
 from ingestion.posts.profiles import recount
+from newsrooms.desk.admin.base import DeskAdmin
 
 
 @admin.register(ListedAccount)
-class ListedAccountAdmin(ModelAdmin):
+class ListedAccountAdmin(DeskAdmin):
     list_display = ["__str__", "network", "reason", "author_id"]
     list_filter = ["reason", "network"]
     search_fields = ["handle"]
+    when_empty = "Add the newsroom's own accounts, so that their posts never count as reaction."
 
     def save_model(self, request: HttpRequest, obj: ListedAccount, form: Any, change: bool) -> None:
         before = list(ListedAccount.objects.filter(pk=obj.pk))

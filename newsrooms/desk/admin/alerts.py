@@ -49,6 +49,7 @@ class AlertAdmin(ReadOnlyAdmin):
     list_select_related = ["article__outlet", "rule"]
     search_fields = ["article__headline"]
     fields = ["raised_at", "rule", "occasion", "last_surged_at"]
+    view_on_site = False
     actions = ["acknowledge", "mute"]
     when_empty = (
         "Alerts come when reaction to an article surges. Alert rules say how much it takes."

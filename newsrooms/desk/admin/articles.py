@@ -2,21 +2,22 @@ from typing import Any
 
 from django.conf.locale import LANG_INFO
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from ingestion.models import Article, Keyword, StreamPhrase
 from ingestion.models.articles import TAKEN_FOR_ENGLISH
-from linking.gathering.tags import MOST_COUNTED
 from linking.pairs import with_examples
 from linking.reaction.reports import report_on
 from newsrooms.desk.admin.base import DeletableAdmin, ReadOnlyAdmin, article_link, outside_link
 from newsrooms.desk.charts import charts_of
-from newsrooms.desk.latest import with_top_pairs
+from newsrooms.desk.now import with_top_pairs
+from newsrooms.desk.templatetags.desk import to_copy
 
 PAIRS_SHOWN = 10
+SAME_STORY_SHOWN = 5
 
 
 class LanguageFilter(admin.SimpleListFilter):
@@ -40,25 +41,33 @@ class ArticleAdmin(DeletableAdmin):
     search_fields = ["headline", "summary", "url"]
     fields = [
         "address",
-        "outlet",
-        "section",
-        "published_at",
         "written_in",
-        "keywords",
         "phrases",
         "page",
     ]
     change_form_outer_before_template = "desk/article.html"
+    when_empty = "Articles appear here once a feed is added, or a file of them is imported."
+    csv_columns = {
+        "Headline": "headline",
+        "Address": "url",
+        "Outlet": "outlet",
+        "Section": "section",
+        "Published": "published_at",
+        "Hashtags": lambda article: to_copy(article.top_pairs),
+    }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Article]:
         return with_top_pairs(super().get_queryset(request))
 
     def page_context(self, row: Article) -> dict[str, Any]:
-        pairs = row.pairs.select_related("hashtag")[:PAIRS_SHOWN]
+        pairs = row.pairs.filter(Q(position__lte=PAIRS_SHOWN) | ~Q(verdict=""))
+        same_story = Article.objects.filter(membership__story__memberships__article=row)
+        others = same_story.exclude(pk=row.pk).select_related("outlet").defer("body")
         report = report_on(row, timezone.now())
         return {
-            "pairs": with_examples(pairs),
-            "most_counted": MOST_COUNTED,
+            "pairs": with_examples(pairs.select_related("hashtag")),
+            "same_story": others[:SAME_STORY_SHOWN],
+            "may_block": True,
             "report": report,
             "charts": charts_of(report),
         }
@@ -74,9 +83,6 @@ class ArticleAdmin(DeletableAdmin):
         code = article.language
         name = LANG_INFO[code]["name"] if code in LANG_INFO else code or "Not worked out"
         return f"{name}. Only English is supported." if article.is_foreign else name
-
-    def keywords(self, article: Article) -> str:
-        return ", ".join(keyword.text for keyword in article.keywords.all())
 
     def phrases(self, article: Article) -> str:
         return ", ".join(article.phrases())
@@ -98,8 +104,10 @@ class ArticlePartAdmin(ReadOnlyAdmin):
 class KeywordAdmin(ArticlePartAdmin):
     list_display = ["text", "is_name", "position", article_link]
     list_filter = ["is_name"]
+    when_empty = "Keywords are taken from each article as it arrives. Edit them on its page."
 
 
 @admin.register(StreamPhrase)
 class StreamPhraseAdmin(ArticlePartAdmin):
     list_display = ["position", "text", article_link]
+    when_empty = "The phrases of the last day's articles appear here. There is nothing to set."

@@ -15,6 +15,7 @@ from ingestion.models import Feed, Outlet, Source
 from newsrooms.alerts.models.rules import DEFAULT_RULE, Rule
 from newsrooms.api.models import Token
 from newsrooms.local.demo.chatter import Networks, chatter
+from newsrooms.local.demo.earlier import store_earlier_posts
 from newsrooms.local.standins.bluesky import BlueskyStandIn
 from newsrooms.local.standins.mastodon import MastodonStandIn
 from newsrooms.local.standins.site import NewsSite, SiteArticle
@@ -46,6 +47,7 @@ def playing() -> Iterator[list[str]]:
         Source.objects.create(network="bluesky", url=bluesky.url)
         Source.objects.create(network="mastodon", url=mastodon.url, token=mastodon.token)
         Source.objects.create(network="x", url=x.url, token=x.token)
+        store_earlier_posts(day, addresses, timezone.now())
         threading.Thread(target=chatter, args=[networks, day, addresses], daemon=True).start()
         yield [
             f"API token: {Token(name='demo').issue()}",
@@ -56,5 +58,6 @@ def playing() -> Iterator[list[str]]:
 
 
 def _article(article: dict[str, Any]) -> SiteArticle:
-    published_at = timezone.now() + timedelta(minutes=article.pop("minutes"))
-    return SiteArticle(**article, published_at=published_at)
+    published_at = timezone.now() + timedelta(minutes=article["minutes"])
+    text = {name: article[name] for name in ("slug", "section", "headline", "summary", "body")}
+    return SiteArticle(**text, published_at=published_at)
