@@ -1,6 +1,6 @@
 """Crowds of made-up people, and a clock that steps through the live loop."""
 
-from itertools import count, cycle
+from itertools import count, cycle, product
 
 from ingestion.models import Article
 from ingestion.posts.storing import store_posts
@@ -16,13 +16,22 @@ ON_TOPIC = [
 OFF_TOPIC = "Bowled a strike in the tenth frame, and Bryan Ferry was on the jukebox all night"
 
 _people = count(1)
+_asides = cycle(map("".join, product("bdfgklmnprtvz", "aeiou", "bdfgklmnprtvz", "aiou")))
 
 
-def crowd(people, texts=ON_TOPIC, end=NOW, over=5 * MINUTE, **fields):
+def own_words(texts):
+    """The texts in turn, each with a word that keeps it from being a copy."""
+    for text in cycle(texts):
+        yield f"{text}, {next(_asides)}"
+
+
+def crowd(people, texts=None, end=NOW, over=5 * MINUTE, **fields):
     """Each posts once, evenly through the time before `end`."""
     posts = [
         incoming_post(text, end - over * n / people, **{"author_id": f"p{next(_people)}"} | fields)
-        for n, text in zip(range(people), cycle(texts))
+        for n, text in zip(
+            range(people), cycle(texts) if texts else own_words(ON_TOPIC), strict=False
+        )
     ]
     store_posts(posts, end)
     return posts

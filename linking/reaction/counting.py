@@ -10,11 +10,12 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from ingestion.collecting.coverage import Coverage, coverage_of
-from ingestion.collecting.throttling import sampled_phrases
-from ingestion.models import Article, ArticleAlias, Keyword, Post, ShortLink
+from ingestion.collecting.throttling import throttles_between
+from ingestion.models import Article, ArticleAlias, Keyword, Post, ShortLink, Throttle
 from ingestion.text.phrases import make_phrases
 from linking.gathering.vectors import vectors_by_id
 from linking.meanings import meaning_of
+from linking.reaction.bustle import bustle_bounds
 from linking.reaction.surging import SPAN, age_band
 from linking.reaction.topics import Discussion, Heard, Topic, discussions
 
@@ -32,8 +33,9 @@ class Tally:
     discussion: Discussion
     reposts: int
     bustle: float
-    is_sampled: bool
-    listened_from: datetime  # before this, its phrases were not being matched
+    is_sampled: bool  # for some of the time
+    outruns_budget: bool  # it is still being sampled
+    listened_from: datetime  # before this, its phrases were not being matched in full
     coverage: Coverage
     end: datetime
 
@@ -59,8 +61,8 @@ class Tally:
         }
 
 
-def count_people(end: datetime) -> tuple[int, list[Tally]]:
-    """Everybody who posted, and a tally for each article that was current or was linked to."""
+def count_people(end: datetime) -> tuple[int, Coverage, list[Tally]]:
+    """Everybody who posted, how well they were heard, and a tally for each live article."""
     start = end - SPAN
     in_span = Post.objects.filter(created_at__gt=start, created_at__lte=end, weight__gt=0)
     posts = [Heard(*row) for row in in_span.values_list(*Heard._fields)]
@@ -86,26 +88,28 @@ def count_people(end: datetime) -> tuple[int, list[Tally]]:
     for article in articles:
         people = involved[article.story or -article.pk]
         people.update(talk[article.pk].matching, (post.person for post in linking[article.pk]))
-    coverage, sampled = coverage_of(start, end), sampled_phrases(start, end)
-    return everybody, [
-        Tally(
+    coverage, throttles = coverage_of(start, end), list(throttles_between(start, end))
+    least, most = (bound * coverage.share for bound in bustle_bounds(end))
+
+    def tally(article: Any) -> Tally:
+        phrases = set(make_phrases(keywords.get(article.pk, ()))) if throttles else set()
+        own = [throttle for throttle in throttles if throttle.phrase in phrases]
+        on_other_things = everybody - len(involved[article.story or -article.pk])
+        return Tally(
             article=article,
             story=article.story,
             sharers=_one_each(linking[article.pk]),
             discussion=talk[article.pk],
             reposts=reposts[article.pk],
-            bustle=everybody
-            - len(involved[article.story or -article.pk])
-            + LEAST_BUSTLE * coverage.share,
-            is_sampled=bool(
-                sampled and sampled.intersection(make_phrases(keywords.get(article.pk, ())))
-            ),
-            listened_from=_listened_from(article) if coverage.is_live else start,
+            bustle=min(max(on_other_things, least), most) + LEAST_BUSTLE * coverage.share,
+            is_sampled=any(throttle.is_on_topic for throttle in own),
+            outruns_budget=any(throttle.is_on_topic and throttle.end > end for throttle in own),
+            listened_from=_listened_from(article, own, end) if coverage.is_live else start,
             coverage=coverage,
             end=end,
         )
-        for article in articles
-    ]
+
+    return everybody, coverage, list(map(tally, articles))
 
 
 @lru_cache(maxsize=5_000)
@@ -113,8 +117,10 @@ def _topic(text: str, keywords: tuple[str, ...]) -> Topic:
     return Topic.of(text, keywords, meaning_of(text))
 
 
-def _listened_from(article: Article) -> datetime:
-    return max(article.first_seen_at, article.current_from) + TIME_TO_LISTEN
+def _listened_from(article: Article, throttles: Sequence[Throttle], end: datetime) -> datetime:
+    """A throttle that came or went changed how much is heard, as its arrival did."""
+    changes = [at for one in throttles for at in (one.start, one.end) if at <= end]
+    return max(article.first_seen_at, article.current_from, *changes) + TIME_TO_LISTEN
 
 
 def _keywords(articles: QuerySet[Article]) -> dict[int, tuple[str, ...]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from ingestion.collecting.coverage import WHOLE
 from ingestion.models import Article
 from linking.models import Ranking
 from linking.reaction.counting import Tally, count_people
@@ -33,11 +34,14 @@ class Past(NamedTuple):
     sharing: int
     discussing: int
     was_listened_for: bool
+    is_sampled: bool
 
 
 def measure_now(now: datetime) -> list[Surge]:
     """Replace each article's reaction. Only this half hour can surge, so old posts never do."""
-    _, tallies = count_people(now)
+    everybody, coverage, tallies = count_people(now)
+    if not (everybody or coverage.share):  # nothing was heard, which is not to say nothing happened
+        tallies = []
     sharing, discussing = baselines()
     pasts = _pasts(now)
     by_outlet: dict[int, list[Tally]] = defaultdict(list)
@@ -61,7 +65,7 @@ def measure_now(now: datetime) -> list[Surge]:
                 sharing_multiple=shared / usually_shared,
                 discussing_multiple=discussed / usually_discussed,
                 trend=trend(shared + discussed, past[-1].sharing + past[-1].discussing)
-                if past
+                if past and coverage.share >= WHOLE
                 else "",
             )
         )
@@ -94,7 +98,7 @@ def _on_other_stories(tallies: Sequence[Tally], own: Tally) -> list[Tally]:
 
 
 def _is_rising(tally: Tally, past: Sequence[Past], baseline: Baseline) -> bool:
-    if tally.is_sampled:  # it has outrun the budget, so a rise cannot show in its counts
+    if tally.outruns_budget:  # so a rise cannot show in its counts
         return True
     outlet, talk = tally.article.outlet_id, tally.discussion
     if_unchanged = [
@@ -103,7 +107,7 @@ def _is_rising(tally: Tally, past: Sequence[Past], baseline: Baseline) -> bool:
         / one.bustle
         * baseline.fading(outlet, one.age, tally.age, tally.bustle)
         for one in past
-        if one.was_listened_for
+        if one.was_listened_for and not one.is_sampled
     ]
     since = max(tally.listened_from, tally.coverage.steady_since)
     times = [post.created_at for post in talk.found]

@@ -14,6 +14,8 @@ class Period(models.Model):
     people = models.PositiveIntegerField(
         null=True, help_text="On any subject. Null until measured."
     )
+    coverage = models.FloatField(db_default=0, help_text="By the source that heard most of it.")
+    is_partial = models.BooleanField(db_default=True, help_text="Some source missed some of it.")
 
     class Meta:
         indexes = [
@@ -63,6 +65,7 @@ class Reading(Counts):
     bustle = models.FloatField(help_text="How many people were posting on other things.")
     coverage = models.FloatField(help_text="The share of the period that was collected.")
     was_listened_for = models.BooleanField(help_text="Its phrases were matched throughout.")
+    is_sampled = models.BooleanField(db_default=False)
 
     class Meta:
         ordering = ["end"]

@@ -1,10 +1,10 @@
 """The step that keeps a reading for each half hour. It raises nothing, however old its posts."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Max, Min
+from django.db.models import Exists, Max, Min, OuterRef
 
 from ingestion.base.leases import claim
 from ingestion.models import Article
@@ -12,9 +12,8 @@ from ingestion.timing import CURRENT_FOR
 from linking.lookout import newest_post_id
 from linking.reaction.counting import Tally, count_people
 from linking.reaction.models import Bookmark, Period, Reading
-from linking.reaction.surging import SPAN
+from linking.reaction.surging import SPAN, period_end
 
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MEASURED_AGAIN_AFTER = timedelta(minutes=5)  # late posts trickle in, and are taken together
 
 NOTE_PERIODS = """
@@ -26,10 +25,6 @@ NOTE_PERIODS = """
     ) AS touched ("end")
     ON CONFLICT ("end") DO UPDATE SET measure_at = %(again)s WHERE period.measure_at IS NULL
 """
-
-
-def period_end(moment: datetime) -> datetime:
-    return moment + (EPOCH - moment) % SPAN
 
 
 @transaction.atomic
@@ -52,7 +47,9 @@ def note_what_is_new(now: datetime) -> bool:
     bounds = new.aggregate(id=Max("id"), first=Min("published_at"), last=Max("published_at"))
     if bounds["id"]:
         their_days = (bounds["first"], bounds["last"] + CURRENT_FOR + SPAN)
-        Period.objects.filter(end__range=their_days, measure_at=None).update(measure_at=now)
+        its_day = (OuterRef("end") - (CURRENT_FOR + SPAN), OuterRef("end"))
+        touched = Period.objects.filter(Exists(new.filter(published_at__range=its_day)))
+        touched.filter(end__range=their_days, measure_at=None).update(measure_at=now)
 
     is_new = newest != bookmark.last_post_id or bool(bounds["id"])
     Bookmark.objects.update(
@@ -66,11 +63,13 @@ def measure_due_periods(now: datetime) -> int:
     leases = claim(Period.objects.order_by("-end"), "measure_at", now, 1)
     for lease in leases:
         with lease.logging_failure() as period:
-            everybody, tallies = count_people(period.end)
+            everybody, coverage, tallies = count_people(period.end)
             with transaction.atomic():
                 if everybody >= (period.people or 0):  # or else its posts have begun to expire
                     Reading.objects.filter(end=period.end).delete()
-                    Period.objects.filter(pk=period.pk).update(people=everybody)
+                    Period.objects.filter(pk=period.pk).update(
+                        people=everybody, coverage=coverage.share, is_partial=coverage.is_partial
+                    )
                 Reading.objects.bulk_create(map(_reading, tallies), ignore_conflicts=True)
                 lease.finish()
     return len(leases)
@@ -84,4 +83,5 @@ def _reading(tally: Tally) -> Reading:
         bustle=tally.bustle,
         coverage=tally.coverage.share,
         was_listened_for=was_listened_for,
+        is_sampled=tally.is_sampled,
     )

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 from ingestion.models import Article
 from ingestion.posts.links import posts_linking_to
+from ingestion.timing import CURRENT_FOR
 from linking.reaction.highlights import Highlights, highlights_of
 from linking.reaction.models import Counts, Reaction, Reading
-from linking.reaction.periods import period_end
-from linking.reaction.surging import SPAN
+from linking.reaction.surging import SPAN, period_end
 
 # Measuring rests for a minute at most, so an older reaction means that it has stopped.
 STALE_AFTER = timedelta(minutes=10)
@@ -17,7 +17,7 @@ STALE_AFTER = timedelta(minutes=10)
 @dataclass(frozen=True)
 class Report:
     now: Reaction | None
-    # Every half hour in turn, with None for one that was not collected. The last may be `now`.
+    # The half hours of its first day, and of a revival. None was not collected. Last may be `now`.
     series: list[tuple[datetime, Counts | None]]
     sharers: int  # in all the posts that are still stored
     highlights: Highlights
@@ -33,12 +33,10 @@ class Report:
 
 def report_on(article: Article, now: datetime) -> Report:
     reaction = if_fresh(Reaction.objects.filter(article=article).first(), now)
-    last = min(article.settles_at, now)
-    first = period_end(article.current_from + timedelta.resolution)
-    readings = {
-        one.end: one for one in article.readings.filter(end__gte=first, end__lte=period_end(last))
-    }
-    ends = [first + SPAN * step for step in range((last - first) // SPAN + 1)]
+    ends = sorted(
+        {*_half_hours(article.published_at, now), *_half_hours(article.current_from, now)}
+    )
+    readings = {one.end: one for one in article.readings.filter(end__in=ends)}
     noted = [id for counts in (*readings.values(), reaction) if counts for id in counts.post_ids]
     series: list[tuple[datetime, Counts | None]] = [
         (end, _if_collected(readings.get(end))) for end in ends
@@ -51,6 +49,15 @@ def report_on(article: Article, now: datetime) -> Report:
         sharers=posts_linking_to(article).filter(weight__gt=0).values("person").distinct().count(),
         highlights=highlights_of(article, noted, now),
     )
+
+
+def _half_hours(start: datetime, now: datetime) -> list[datetime]:
+    """The ends of those that are over, in the day from then."""
+    first, last = (
+        period_end(start + timedelta.resolution),
+        min(period_end(start + CURRENT_FOR), now),
+    )
+    return [first + SPAN * step for step in range((last - first) // SPAN + 1)]
 
 
 def if_fresh(reaction: Reaction | None, now: datetime) -> Reaction | None:

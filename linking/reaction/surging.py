@@ -5,10 +5,11 @@ import statistics
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 SPAN = timedelta(minutes=30)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Where each band of age ends. An article past the last is held to what is usual in that one.
 AGES = [timedelta(hours=hours) for hours in (0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 18, 24)]
 
@@ -25,6 +26,10 @@ LEAST_LEFT = 0.5
 RISE = 1.5  # over the subject's own earlier level
 BEYOND_CHANCE = 3  # standard deviations of a count
 SHORTEST_WATCH = timedelta(minutes=4)
+
+
+def period_end(moment: datetime) -> datetime:
+    return moment + (EPOCH - moment) % SPAN
 
 
 def age_band(age: timedelta) -> int:

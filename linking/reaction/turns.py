@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 
 from linking.reaction.measuring import measure_now
 from linking.reaction.models import Bookmark, Surge
-from linking.reaction.periods import EPOCH, measure_due_periods, note_what_is_new
+from linking.reaction.periods import measure_due_periods, note_what_is_new
+from linking.reaction.surging import EPOCH
 from linking.reaction.usual import learn_the_usual
 
 BACKLOG_SECONDS = 10  # of each turn, after an import or an outage

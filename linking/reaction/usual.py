@@ -23,7 +23,7 @@ LEARN = """
         JOIN ingestion_article ON id = reading.article_id
         LEFT JOIN linking_membership USING (article_id)
         WHERE "end" > %(since)s AND "end" <= %(until)s AND age < %(ages)s
-        AND coverage >= %(coverage)s AND bustle > 0
+        AND coverage >= %(coverage)s AND bustle > 0 AND NOT is_sampled
         GROUP BY outlet_id, age, coalesce(story_id, -id)
     ), cap AS (
         SELECT

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db.models import F, Max
+from django.db.models.lookups import Exact
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
@@ -42,13 +43,15 @@ def brief_message(until: datetime) -> Message:
 
 
 def _alerts(day: tuple[datetime, datetime]) -> list[str]:
-    """Those that were held back too. One that several rules raised is listed once."""
-    alerts = Alert.objects.filter(raised_at__range=day, is_muted=False).order_by("-people")
-    lines = (
+    """First those that were held back. One that several rules raised is listed once."""
+    alerts = Alert.objects.filter(raised_at__range=day, is_muted=False)
+    in_order = alerts.exclude(held=Alert.Held.UNDER_WAY).order_by(Exact(F("held"), ""), "-people")
+    lines = dict.fromkeys(
         f"{format_date(timezone.localtime(alert.raised_at), 'H:i')} {alert} ({alert.figures})"
-        for alert in alerts.select_related("article__outlet")[: MOST_ALERTS * 5]
+        for alert in in_order.select_related("article__outlet").defer("article__body")
     )
-    return list(dict.fromkeys(lines))[:MOST_ALERTS]
+    more = len(lines) - MOST_ALERTS
+    return [*list(lines)[:MOST_ALERTS], *([f"and {more} more, in the inbox"] if more > 0 else [])]
 
 
 def _busiest(day: tuple[datetime, datetime]) -> list[str]:

@@ -9,6 +9,7 @@ FIRST, GROWN, DEVELOPMENT = "first", "grown", "development"
 # Articles that are found through the same posts are one conversation, whatever their stories.
 SAME_POSTS = 0.3  # of the fewer
 GROWTH = 3
+FOLLOW_UP = 2  # times the people that the story's earlier articles still have
 BETWEEN_ALERTS = timedelta(minutes=20)
 LULL = timedelta(hours=1)  # after which a surge is a new one
 LONG_LULL = timedelta(hours=12)  # after which it is a new development even without a new article
@@ -24,6 +25,7 @@ class Rise:
     kind: str
     people: int
     multiple: float
+    current_from: datetime  # its article's
     post_ids: Sequence[int] = ()
     is_estimate: bool = False
     is_partial: bool = False
@@ -58,7 +60,8 @@ def decide(rises: Iterable[Rise], episodes: list[Episode], now: datetime) -> Ite
             for episode in episodes
             if episode.stories & stories and now - episode.last_surged_at < REMEMBERED
         ]
-        if occasion := _occasion(group, earlier, now):
+        occasion, lead = _occasion(group, earlier, now)
+        if occasion:
             episode = Episode(now, now, max(rise.people for rise in group))
             episodes.append(episode)
         else:
@@ -66,21 +69,32 @@ def decide(rises: Iterable[Rise], episodes: list[Episode], now: datetime) -> Ite
         episode.last_surged_at = now
         episode.stories |= stories
         episode.articles.update(rise.article for rise in group)
-        yield Decision(group, episode, occasion)
+        yield Decision(sorted(group, key=lambda rise: rise is not lead), episode, occasion)
 
 
-def _occasion(group: Sequence[Rise], earlier: Sequence[Episode], now: datetime) -> str:
+def _occasion(group: Sequence[Rise], earlier: Sequence[Episode], now: datetime) -> tuple[str, Rise]:
+    """Why there is a new alert, if there is, and the rise that is the news."""
     if not earlier:
-        return FIRST
+        return FIRST, group[0]
     last = max(earlier, key=lambda episode: episode.raised_at)
     if any(episode.is_muted for episode in earlier) or now - last.raised_at < BETWEEN_ALERTS:
-        return ""
+        return "", group[0]
     quiet_for = now - max(episode.last_surged_at for episode in earlier)
     known = {article for episode in earlier for article in episode.articles}
     has_new_article = any(rise.article not in known for rise in group)
     if quiet_for >= (LULL if has_new_article else LONG_LULL):
-        return DEVELOPMENT
-    return GROWN if max(rise.people for rise in group) >= GROWTH * last.people else ""
+        return DEVELOPMENT, group[0]
+    largest = max(group, key=lambda rise: rise.people)
+    if now - last.raised_at >= LULL and _is_follow_up(largest, group, last):
+        return DEVELOPMENT, largest
+    return GROWN if largest.people >= GROWTH * last.people else "", largest
+
+
+def _is_follow_up(rise: Rise, group: Sequence[Rise], last: Episode) -> bool:
+    """A story that lingers has no lull, so a later article must stand out from the rest."""
+    lingering = [one.people for one in group if one.current_from <= last.raised_at]
+    bar = FOLLOW_UP * max(lingering) if lingering else last.people
+    return rise.current_from > last.raised_at and rise.people >= bar
 
 
 def _conversations(rises: Iterable[Rise]) -> list[list[Rise]]:

@@ -72,6 +72,7 @@ def _rise(surge: Surge, article: Article) -> Rise:
         kind=surge.kind,
         people=surge.people,
         multiple=surge.multiple,
+        current_from=article.current_from,
         post_ids=surge.post_ids,
         is_estimate=surge.is_estimate,
         is_partial=surge.is_partial,

@@ -1,14 +1,16 @@
 """Putting messages in the outbox. Constraints see to it that each goes in once."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from celery import current_app
 from django.db.models import Q, QuerySet
 
 from ingestion.tasks import nudge
+from newsrooms.alerts.deciding import BETWEEN_ALERTS, FIRST, GROWTH
 from newsrooms.alerts.models import Alert, Channel, Delivery
 
+SAME_NEWS_WITHIN = timedelta(hours=6)
 # By name, because the tasks import this.
 DELIVERY_TASK = "newsrooms.alerts.tasks.deliver_messages"
 
@@ -17,7 +19,18 @@ def queue_alert(alert: Alert, now: datetime) -> None:
     """Call it in the transaction that creates the alert. One that is held goes nowhere."""
     if not alert.held:
         wanting = Channel.objects.filter(Q(rules=None) | Q(rules=alert.rule), sends_alerts=True)
-        queue(wanting, Delivery.Kind.ALERT, now, alert=alert)
+        queue(wanting.exclude(pk__in=_told_already(alert)), Delivery.Kind.ALERT, now, alert=alert)
+
+
+def _told_already(alert: Alert) -> QuerySet[Delivery, int]:
+    """The channels that another rule has given the same news."""
+    lately = SAME_NEWS_WITHIN if alert.occasion == FIRST else BETWEEN_ALERTS
+    same = Alert.objects.exclude(rule=alert.rule).filter(
+        articles__in=alert.articles.all(),
+        raised_at__gt=alert.raised_at - lately,
+        most_people__gt=alert.most_people / GROWTH,
+    )
+    return Delivery.objects.filter(alert__in=same).values_list("channel", flat=True)
 
 
 def queue(channels: Iterable[Channel], kind: Delivery.Kind, due: datetime, **about: object) -> None:

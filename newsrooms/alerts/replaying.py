@@ -9,7 +9,7 @@ from django.db.models import F, Max, Min
 from ingestion.base.progress import progress_bar
 from ingestion.models import Article, Post
 from linking.archive import AFTERWARDS
-from linking.reaction.periods import period_end
+from linking.reaction.surging import period_end
 from linking.stories.grouping import group_due_articles
 from newsrooms.alerts.models import Alert, Rule
 from newsrooms.alerts.watching import watch

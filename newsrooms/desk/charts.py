@@ -10,9 +10,8 @@ from django.db.models.functions import TruncHour
 from ingestion.models import Hashtag
 from ingestion.timing import LOOK_BACK
 from linking.reaction.models import Reaction, Reading
-from linking.reaction.periods import period_end
 from linking.reaction.reports import Report
-from linking.reaction.surging import FEWEST_PEOPLE, SPAN
+from linking.reaction.surging import FEWEST_PEOPLE, SPAN, period_end
 
 HOUR = timedelta(hours=1)
 SPARKLINE_BARS = 16

@@ -14,13 +14,17 @@ BLUES = {
 }  # fmt: skip
 
 
-def _page(title: str, icon: str, app: str, model: str) -> dict[str, Any]:
+def _link(title: str, icon: str, url_name: str, permission: str) -> dict[str, Any]:
     return {
         "title": title,
         "icon": icon,
-        "link": reverse_lazy(f"admin:{app}_{model}_changelist"),
-        "permission": lambda request: request.user.has_perm(f"{app}.view_{model}"),
+        "link": reverse_lazy(url_name),
+        "permission": lambda request: request.user.has_perm(permission),
     }
+
+
+def _page(title: str, icon: str, app: str, model: str) -> dict[str, Any]:
+    return _link(title, icon, f"admin:{app}_{model}_changelist", f"{app}.view_{model}")
 
 
 def _label(request: HttpRequest) -> list[str] | None:
@@ -46,43 +50,27 @@ UNFOLD = {
                     _page("Alerts", "notifications", "alerts", "alert"),
                     _page("Stories", "timeline", "linking", "story"),
                     _page("What we are missing", "radar", "linking", "lead"),
-                    {
-                        "title": "Tags for a draft",
-                        "icon": "edit_note",
-                        "link": reverse_lazy("draft"),
-                        "permission": lambda request: request.user.has_perm(
-                            "ingestion.view_article"
-                        ),
-                    },
+                    _link("Tags for a draft", "edit_note", "draft", "ingestion.view_article"),
                     _page("Articles", "newspaper", "ingestion", "article"),
                     _page("Hashtags", "tag", "ingestion", "hashtag"),
                     _page("Posts", "forum", "ingestion", "post"),
+                    _link("Health", "monitor_heart", "health", "ingestion.view_source"),
                 ],
             },
             {
                 "title": "Teaching",
                 "items": [
-                    {
-                        "title": "Label",
-                        "icon": "rate_review",
-                        "link": reverse_lazy("admin:labeling_label_queues"),
-                        "permission": lambda request: request.user.has_perm("labeling.add_label"),
-                    },
+                    _link(
+                        "Label", "rate_review", "admin:labeling_label_queues", "labeling.add_label"
+                    ),
                     _page("Labels given", "checklist", "labeling", "label"),
                     _page("Ranker", "tune", "linking", "rankerversion"),
                 ],
             },
             {
                 "title": "Set-up",
+                "collapsible": True,
                 "items": [
-                    {
-                        "title": "Health",
-                        "icon": "monitor_heart",
-                        "link": reverse_lazy("health"),
-                        "permission": lambda request: request.user.has_perm(
-                            "ingestion.view_source"
-                        ),
-                    },
                     _page("Feeds", "rss_feed", "ingestion", "feed"),
                     _page("Outlets", "apartment", "ingestion", "outlet"),
                     _page("Sources", "sensors", "ingestion", "source"),
@@ -96,6 +84,7 @@ UNFOLD = {
             },
             {
                 "title": "Workings",
+                "collapsible": True,
                 "items": [
                     _page("Keywords", "match_word", "ingestion", "keyword"),
                     _page("Stream phrases", "filter_alt", "ingestion", "streamphrase"),

@@ -28,20 +28,9 @@ from tests.factories import (
     rank_due,
     tags_of,
 )
-from tests.reaction_factories import OFF_TOPIC, crowd, refreshed, sharing, steadily
+from tests.reaction_factories import OFF_TOPIC, crowd, own_words, refreshed, sharing, steadily
 
-pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture(autouse=True)
-def rule():
-    Rule.objects.all().delete()
-    return Rule.objects.create(name="Default", watching_since=NOW - 30 * DAY)
-
-
-@pytest.fixture
-def article():
-    return make_article(at=NOW - 3 * HOUR)
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("rule")]
 
 
 def live_since(moment):
@@ -100,7 +89,7 @@ def test_one_account_or_many_bots_never_make_an_alert(article, fields):
 
 
 def test_keywords_alone_make_no_alert(article):
-    crowd(200, [OFF_TOPIC])
+    crowd(200, own_words([OFF_TOPIC]))
     assert watch(NOW) == []
 
 

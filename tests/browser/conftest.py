@@ -28,7 +28,9 @@ def visitor(browser, live_server, transactional_db):
         faults.append(f"asked for {route.request.url}")
         route.abort()
 
-    context = browser.new_context(base_url=live_server.url, permissions=["clipboard-read", "clipboard-write"])
+    context = browser.new_context(
+        base_url=live_server.url, permissions=["clipboard-read", "clipboard-write"]
+    )
     context.set_default_timeout(PATIENCE)
     context.route(lambda url: not url.startswith(live_server.url), refuse)
     page = context.new_page()

@@ -8,7 +8,7 @@ from linking.reaction.models import Period, Reaction, Reading
 from linking.reaction.reports import report_on
 from linking.reaction.turns import take_turn
 from tests.factories import DAY, FERRY_VOICES, HOUR, MINUTE, NOW, make_article, make_posts
-from tests.reaction_factories import OFF_TOPIC, crowd, sharing, steadily
+from tests.reaction_factories import OFF_TOPIC, crowd, own_words, sharing, steadily
 
 pytestmark = pytest.mark.django_db
 
@@ -40,15 +40,16 @@ def test_sharing_is_distinct_people_who_link_to_it(article):
 
 def test_discussion_is_by_meaning_and_needs_no_hashtag(article):
     (original, *_) = crowd(8)
-    crowd(12, [OFF_TOPIC])
+    crowd(12, own_words([OFF_TOPIC]))
     crowd(5, [original.text], repost_of=original.external_id)
     now = reaction(article)
     assert (now.discussing, now.is_estimate, now.reposts, now.sharing) == (8, False, 5, 0)
 
 
 def test_a_big_conversation_is_estimated_from_a_sample(article):
-    crowd(400, ["Nobody can get home because of this ferry strike, it has closed the port"])
-    crowd(600, [OFF_TOPIC])
+    loosely = "Nobody can get home because of this ferry strike, it has closed the port"
+    crowd(400, own_words([loosely]))
+    crowd(600, own_words([OFF_TOPIC]))
     crowd(300)
     now = reaction(article)
     assert now.is_estimate

@@ -47,7 +47,6 @@ def newsroom(feed, source):
     Token(name=HOSTILE).issue()
     make_label(Article.objects.first(), "ferrystrike", 2, who=HOSTILE)
     set_blocked(Hashtag.objects.get(name="baking"), True, NOW)
-    Group.objects.create(name="Desk")
     rule = Rule.objects.create(name=HOSTILE)
     figures = {"people": 20, "multiple": 5, "raised_at": NOW, "last_surged_at": NOW}
     Alert.objects.create(rule=rule, kind="sharing", article=Article.objects.first(), **figures)

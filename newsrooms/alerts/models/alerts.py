@@ -22,6 +22,7 @@ class Alert(models.Model):
     class Held(models.TextChoices):
         QUIET = "quiet", "Not sent: quiet hours"
         CAP = "cap", "Not sent: over the daily cap"
+        UNDER_WAY = "under_way", "Not sent: it was under way before the rule"
 
     rule = models.ForeignKey(Rule, models.SET_NULL, null=True, related_name="alerts")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -33,6 +34,7 @@ class Alert(models.Model):
     raised_at = models.DateTimeField("raised", db_index=True)
     last_surged_at = models.DateTimeField(db_index=True)
     people = models.PositiveIntegerField()
+    most_people = models.PositiveIntegerField(db_default=0, help_text="For any of its articles.")
     multiple = models.FloatField(help_text="Of the usual.")
     is_estimate = models.BooleanField(default=False)
     is_partial = models.BooleanField(default=False, help_text="Some posts were not collected.")
