@@ -1,11 +1,13 @@
 """The lists' filters. Each refuses a value that it cannot read."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import Count, QuerySet
 from django_filters import rest_framework as filters
+from django_filters.fields import IsoDateTimeField
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 
@@ -45,6 +47,16 @@ class AddressField(forms.CharField):
         raise ValidationError("Enter an article's address, such as https://example.org/story.")
 
 
+class TimeField(IsoDateTimeField):
+    def to_python(self, value: str | None) -> datetime | None:
+        """In UTC, since Python takes offsets that Postgres does not."""
+        time: datetime | None = super().to_python(value)
+        try:
+            return time and time.astimezone(UTC)
+        except OverflowError:
+            raise ValidationError(self.error_messages["invalid"]) from None
+
+
 class Flag(filters.BooleanFilter):
     """django-filter's own takes a mistyped value for none."""
 
@@ -56,6 +68,10 @@ class Flag(filters.BooleanFilter):
 
 class Tag(filters.CharFilter):
     field_class = TagField
+
+
+class Time(filters.IsoDateTimeFilter):
+    field_class = TimeField
 
 
 class Address(filters.CharFilter):
@@ -73,11 +89,11 @@ class Fraction(filters.NumberFilter):
 
 
 def since(field: str) -> filters.Filter:
-    return filters.IsoDateTimeFilter(field, "gte", help_text="At this time or later.")
+    return Time(field, "gte", help_text="At this time or later.")
 
 
 def before(field: str) -> filters.Filter:
-    return filters.IsoDateTimeFilter(field, "lt", help_text="Before this time.")
+    return Time(field, "lt", help_text="Before this time.")
 
 
 class ArticleFilters(filters.FilterSet):

@@ -8,6 +8,7 @@ import json
 from typing import Any
 
 from django.core.exceptions import ValidationError as BadValueError
+from django.db import DataError
 from django.db.models import Q, QuerySet
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from rest_framework import serializers
@@ -17,10 +18,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from ingestion.text.plain import storable
-
 PAGE_SIZE = 100
 BAD_CURSOR = {"cursor": ["This is not a cursor of this list."]}
+UNREADABLE = (BadValueError, DataError, OverflowError, RecursionError, TypeError, ValueError)
 
 
 class InQueryOrder(BasePagination):
@@ -29,7 +29,8 @@ class InQueryOrder(BasePagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         order = list(queryset.query.order_by or queryset.model._meta.ordering)
         limit = limit_of(request, view)
-        rows = list(_after(queryset, order, request.query_params.get("cursor"))[: limit + 1])
+        cursor = request.query_params.get("cursor")
+        rows = _after(cursor, queryset, order, limit + 1) if cursor else [*queryset[: limit + 1]]
         self.next = None
         if len(rows) > limit:
             last = {column: getattr(rows[limit - 1], column.lstrip("-")) for column in order}
@@ -72,12 +73,10 @@ def _page_size(view: Any) -> int:
     return getattr(view, "page_size", PAGE_SIZE)
 
 
-def _after(rows: QuerySet[Any], order: list[str], cursor: str | None) -> QuerySet[Any]:
-    if not cursor:
-        return rows
+def _after(cursor: str, rows: QuerySet[Any], order: list[str], most: int) -> list[Any]:
     try:
         last = json.loads(urlsafe_base64_decode(cursor))
-        if list(last) != order or not all(map(_is_plain, last.values())):
+        if list(last) != order:
             raise ValidationError(BAD_CURSOR)
         later = Q()
         for column in reversed(order):
@@ -85,10 +84,6 @@ def _after(rows: QuerySet[Any], order: list[str], cursor: str | None) -> QuerySe
             past = Q(**{f"{name}__{beyond}": last[column]})
             # The bound that seems redundant is what lets an index start at the cursor.
             later = Q(**{f"{name}__{beyond}e": last[column]}) & (past | later) if later else past
-        return rows.filter(later)
-    except (AttributeError, BadValueError, OverflowError, RecursionError, TypeError, ValueError):
+        return [*rows.filter(later)[:most]]
+    except UNREADABLE:
         raise ValidationError(BAD_CURSOR) from None
-
-
-def _is_plain(value: object) -> bool:
-    return isinstance(value, int | float) or (isinstance(value, str) and value == storable(value))

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -73,6 +74,7 @@ def test_every_call_does_as_it_is_described(live_server, cms, news):
         fuzz()
 
 
+@pytest.mark.skipif(not all(map(shutil.which, ["curl", "jq"])), reason="needs curl and jq")
 @pytest.mark.parametrize("page", [GUIDE, ROOT / "docs/api.md"], ids=["guide", "docs"])
 def test_the_curl_examples_work(live_server, cms, news, page):
     examples = [block for block in blocks(page, "sh") if "curl" in block]
