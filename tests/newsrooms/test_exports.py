@@ -12,14 +12,13 @@ from django.test.utils import CaptureQueriesContext
 from ingestion.files.spreadsheets import cell
 from ingestion.models import Article, Feed, Outlet, Post, Throttle
 from newsrooms.desk import exports
-from newsrooms.desk.admin.base import DeskAdmin
 from tests.factories import NOW, make_article, make_posts, rank_due
-from tests.newsrooms.test_admin import SECRET, newsroom, source, url  # noqa: F401
+from tests.newsrooms.test_admin import MODELS, SECRET, newsroom, source, url  # noqa: F401
 from tests.story_factories import group_due
 
 pytestmark = pytest.mark.django_db
 
-LISTS = [model for model, page in admin.site._registry.items() if isinstance(page, DeskAdmin)]
+LISTS = list(admin.site._registry)
 
 
 def download(client, model, **query):
@@ -109,6 +108,10 @@ def test_memory_does_not_grow_with_the_list(admin_client, monkeypatch):
     _, most = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert most < size / 4
+
+
+def test_every_list_has_words_for_when_it_is_empty():
+    assert [model for model in MODELS if not admin.site.get_model_admin(model).when_empty] == []
 
 
 def test_an_empty_list_says_what_to_do_and_an_empty_search_how_to_get_back(admin_client):

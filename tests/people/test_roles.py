@@ -32,8 +32,7 @@ def test_the_groups_exist_from_the_start():
 
 def test_each_role_has_more_than_the_one_before_and_a_viewer_only_views():
     viewer, labeler, editor, administrator = (make_user(r).get_all_permissions() for r in Role)
-    assert set() < viewer < labeler < editor
-    assert len(editor) < len(administrator)
+    assert set() < viewer < labeler < editor < administrator
     assert all(".view_" in permission for permission in viewer)
     assert not any(permission.startswith(("auth.", "api.")) for permission in editor)
 
