@@ -26,7 +26,14 @@ from ingestion.text.keywords import extract_keywords
 from ingestion.text.terms import terms
 from ingestion.timing import CURRENT_FOR
 from linking.reaction.surging import SPAN
-from linking.reaction.topics import FIRST_SAMPLE, Heard, TermIndex, Topic, discussions
+from linking.reaction.topics import (
+    FIRST_SAMPLE,
+    Heard,
+    TermIndex,
+    Topic,
+    discussions,
+    in_their_own_words,
+)
 
 CORPORA = ["congress-2020-10", "public-2011"]
 LABELS = Path(__file__).with_name("on_topic_labels.tsv")
@@ -52,9 +59,10 @@ def main() -> None:
     with LABELS.open() as file:
         labels = {key: label == "1" for key, label in csv.reader(file, delimiter="\t")}
     for corpus in CORPORA:
-        pairs, chance = list(judged_pairs(options.data / "corpora" / corpus)), random.Random(0)
+        # In the order of their hashes, which is random, yet keeps its labels when the test changes.
+        pairs = sorted(judged_pairs(options.data / "corpora" / corpus), key=lambda pair: pair.key)
         sides = [[pair for pair in pairs if pair.passed == side] for side in (True, False)]
-        passed, failed = (chance.sample(side, PAIRS) for side in sides)
+        passed, failed = (side[:PAIRS] for side in sides)
         if options.show:
             for pair in sorted([*passed, *failed], key=lambda pair: pair.key):
                 if pair.key not in labels:
@@ -89,7 +97,7 @@ def judged_pairs(folder: Path) -> Iterator[Pair]:
         # Each half hour by itself, as the product judges it.
         for step in range(CURRENT_FOR // SPAN):
             first, last = (bisect_left(times, start + SPAN * edge) for edge in (step, step + 1))
-            samples = TermIndex(heard[first:last]).samples(topic)
+            samples = TermIndex(in_their_own_words(heard[first:last])).samples(topic)
             (talk,) = discussions(heard[first:last], {0: topic}, vectors_of).values()
             for (post,) in (one for sample in samples for one in sample.people[:FIRST_SAMPLE]):
                 yield Pair(text, " ".join(posts[post.id].text.split()), post in talk.found)

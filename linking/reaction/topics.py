@@ -111,7 +111,7 @@ def discussions(
     vectors_of: Callable[[set[int]], Mapping[int, Vector]],
 ) -> dict[int, Discussion]:
     """Each topic's. In a big one, the matching people times the on-topic share of a sample."""
-    index = TermIndex(_in_their_own_words(posts))
+    index = TermIndex(in_their_own_words(posts))
     samples = {key: index.samples(topic) for key, topic in topics.items()}
     while turns := [
         (topics[key], sample, [posts[-POSTS_PER_PERSON:] for posts in people])
@@ -126,7 +126,7 @@ def discussions(
     return {key: _discussion(parts) for key, parts in samples.items()}
 
 
-def _in_their_own_words(posts: Iterable[Heard]) -> Iterable[Heard]:
+def in_their_own_words(posts: Iterable[Heard]) -> Iterable[Heard]:
     """Not reposts, nor later copies of a pasted text, which vary only in links and numbers."""
     originals: dict[tuple[str, ...], Heard] = {}
     for post in sorted(posts, key=lambda post: (post.created_at, post.person)):
