@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 from statistics import median_low
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, Max, Min, QuerySet, Window
 
 from labeling.models import Grade, Label, Origin, Queue
 
@@ -52,12 +52,15 @@ def agreed_examples(labels: QuerySet[Label] | None = None) -> Iterator[Example]:
 def disputes() -> list[list[Label]]:
     """The labels of each pair that people disagree on, the newest article first."""
     people = Label.objects.exclude(origin=Origin.READER)
-    others = people.filter(article=OuterRef("article"), hashtag=OuterRef("hashtag"))
-    mixed = people.filter(
-        Exists(others.filter(grade=Grade.IRRELEVANT)),
-        Exists(others.filter(grade__gt=Grade.IRRELEVANT)),
-        ~Exists(others.filter(origin=Origin.SETTLEMENT)),
-    ).order_by("-article_id", "hashtag_id", "given_at", "id")
+    mixed: QuerySet[Label] = (
+        people.alias(
+            lowest=Window(Min("grade"), partition_by=["article", "hashtag"]),
+            highest=Window(Max("grade"), partition_by=["article", "hashtag"]),
+        )
+        .filter(lowest=Grade.IRRELEVANT, highest__gt=Grade.IRRELEVANT)
+        .defer("features")
+        .order_by("-article_id", "hashtag_id", "given_at", "id")
+    )
     groups = (list(group) for _, group in groupby(mixed, PAIR))
     return [of_pair for of_pair in groups if is_disputed(of_pair)]
 

@@ -149,7 +149,7 @@ def _auditable() -> QuerySet[Pair]:
 
 def _unsettled(sitting: Sitting) -> list[Label]:
     aside = set(sitting.set_aside().values_list("article", "hashtag"))
-    best_seen = (max(labels, key=lambda label: bool(label.features)) for labels in disputes())
+    best_seen = (max(labels, key=lambda label: bool(label.ranker)) for labels in disputes())
     return [label for label in best_seen if PAIR(label) not in aside]
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q
+from django.db.models import BooleanField, Exists, F, Func, OuterRef
 
 from ingestion.base.locks import lock_for_transaction
 from ingestion.models import Article, Post, PostTag
@@ -33,9 +33,8 @@ HAS_UNCOUNTED_POST = Exists(Post.objects.filter(_IS_EXAMPLE, weight=0))
 def gather_due_labels(now: datetime) -> int:
     """For one batch of the articles that were ranked since last time. Returns how many."""
     lock_for_transaction("gathering labels")
-    is_due = Q(article__gathering=None) | Q(article__gathering__ranked_at__lt=F("ranked_at"))
-    rankings = Ranking.objects.filter(is_due).select_related("article").defer("article__body")
-    due = list(rankings.order_by("-ranked_at")[:BATCH])
+    is_done = Gathering.objects.filter(pk=OuterRef("pk"), ranked_at__gte=OuterRef("ranked_at"))
+    due = list(Ranking.objects.filter(~Exists(is_done)).order_by("-ranked_at")[:BATCH])
     for ranking in due:
         snapshots = snapshots_of(ranking.article_id)
         _gather(ranking.article, snapshots, now)

@@ -31,6 +31,11 @@ def _label(request: HttpRequest) -> list[str] | None:
     return [settings.NEWSROOM_LABEL, "warning"] if settings.NEWSROOM_LABEL else None
 
 
+def _is_among_labels(request: HttpRequest) -> bool:
+    """The queues are under the list's address, but have a place of their own in the menu."""
+    return "/labeling/label/" in request.path and "/queues/" not in request.path
+
+
 UNFOLD = {
     "SITE_TITLE": "In The Know",
     "SITE_HEADER": "In The Know",
@@ -63,7 +68,8 @@ UNFOLD = {
                     _link(
                         "Label", "rate_review", "admin:labeling_label_queues", "labeling.add_label"
                     ),
-                    _page("Labels given", "checklist", "labeling", "label"),
+                    _page("Labels given", "checklist", "labeling", "label")
+                    | {"active": _is_among_labels},
                     _page("Ranker", "tune", "linking", "rankerversion"),
                 ],
             },

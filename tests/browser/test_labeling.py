@@ -75,9 +75,13 @@ def test_settling_a_disagreement_on_a_phone(page):
 
     for text in (HEADLINE, "ann: specific", "bo: irrelevant", FERRY_TALK[2]):
         expect(page.locator("#card")).to_contain_text(text)
+    expect(page.locator("#card mark").first).to_have_text("#FerryStrike")
     button = page.get_by_role("button", name="General")
     expect(button).to_be_in_viewport(ratio=1)
-    assert button.bounding_box()["height"] >= 44
+    place = button.bounding_box()
+    assert place["height"] >= 44
     button.click()
     expect(page.get_by_text("Nothing left to settle")).to_be_visible()
+    # Under the thumb, however long the card is.
+    assert button.bounding_box()["y"] == place["y"]
     assert [example.grade for example in agreed_examples()] == [1]

@@ -122,7 +122,7 @@ def test_a_skip_is_one_persons_and_lasts_a_month():
 
 def test_settling_brings_a_pair_into_training_and_leaves_the_disagreement_on_record():
     article = make_article()
-    make_label(article, "ferry", 2, features={"nearness": 0.2})
+    make_label(article, "ferry", 2, features={"nearness": 0.2}, ranker="meaning")
     make_label(article, "ferry", 0, "bo")
     make_label(article, "mind", 2)
     make_label(article, "mind", 0, origin="editor", at=NOW + MINUTE)

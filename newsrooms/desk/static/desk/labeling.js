@@ -75,12 +75,23 @@ async function fetchCards() {
   const template = document.createElement("template");
   template.innerHTML = reply.html;
   const cards = [...template.content.children];
+  cards.forEach(markTag);
   deck.push(...cards);
   // An answer given meanwhile may have been a skip, which the reply does not know of.
   isExhausted = cards.length === 0 && unsent.length === 0;
   more = reply.more;
   hasSkipped = reply.skipped > 0;
   show();
+}
+
+// So that the eye finds it among a post's other tags.
+function markTag(card) {
+  const tag = card.dataset.tag.toLowerCase();
+  for (const text of card.querySelectorAll("blockquote p:not(:has(*))")) {
+    const parts = text.textContent.split(/(#[\p{L}\p{M}\p{N}_]+)/u);
+    const mark = (part) => Object.assign(document.createElement("mark"), { textContent: part });
+    text.replaceChildren(...parts.map((part) => (part.toLowerCase() === tag ? mark(part) : part)));
+  }
 }
 
 async function post(url, fields) {
