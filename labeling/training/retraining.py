@@ -12,10 +12,10 @@ from labeling.shortage import TooFewLabelsError
 from labeling.training.learning import Lesson, learn
 from labeling.training.lessons import leading_pairs, lessons_for, of_latest_articles
 from labeling.training.trials import Trial, split, try_out
-from linking.rankers import correction_of
+from linking.rankers import correction_of, live_version
 from linking.scoring import PAIRS_KEPT_WHEN_SETTLED
 from linking.versions.models import Kind, RankerVersion
-from linking.versions.switching import locked_live_version, make_live, successor
+from linking.versions.switching import lock_versions, locked_live_version, make_live, successor
 
 # The newest, so that the button answers in seconds however long the newsroom has labelled.
 MOST_GRADED, MOST_BY_READERS = 10_000, 5_000
@@ -24,7 +24,8 @@ MOST_GRADED, MOST_BY_READERS = 10_000, 5_000
 @transaction.atomic
 def retrain(who: str, now: datetime) -> RankerVersion:
     """The new version, which is live if it passed its trial. Raises `TooFewLabelsError`."""
-    live = locked_live_version(now)
+    lock_versions()
+    live = live_version()  # not saved yet, or each try with too few labels would use up a number
     lessons, test = split(_lessons(live), set(live.learned_from))
     articles = sorted({lesson.article for lesson in lessons})
     correction = learn(lessons, leading_pairs(live, articles, PAIRS_KEPT_WHEN_SETTLED))
@@ -34,7 +35,7 @@ def retrain(who: str, now: datetime) -> RankerVersion:
             f"{live} has learned all that it can from these labels. Label some newer articles."
         )
     trial = try_out(test, before, correction, live.threshold)
-    version = successor(live, Kind.TRAINED, who, now)
+    version = successor(locked_live_version(now), Kind.TRAINED, who, now)
     version.correction = msgspec.to_builtins(correction)
     version.learned_from, version.labels = articles, len(lessons)
     version.trial, version.is_fit = asdict(trial), not trial.objection

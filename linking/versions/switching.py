@@ -16,9 +16,13 @@ class VersionError(Exception):
     """Its message is for the user."""
 
 
+def lock_versions() -> None:
+    lock_for_transaction("ranker versions")
+
+
 def locked_live_version(now: datetime) -> RankerVersion:
     """Saved, so that there is something to go back to. It stays live for this transaction."""
-    lock_for_transaction("ranker versions")
+    lock_versions()
     live = live_version()
     if live.pk is None:
         live.made_at = now

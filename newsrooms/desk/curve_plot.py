@@ -6,6 +6,7 @@ from typing import NamedTuple
 from labeling.training.curve import Curve, Point
 
 LEFT, RIGHT, TOP, BOTTOM = 48, 342, 14, 214  # within the template's viewBox
+ALWAYS_SHOWN = (0.7, 1)  # of precision: on a narrower scale, chance would look like a cliff
 
 
 class Tick(NamedTuple):
@@ -53,7 +54,7 @@ def plot_of(curve: Curve) -> Plot | None:
     if not measured:
         return None
     across = Axis.around([point.coverage for point, _ in measured], LEFT, RIGHT)
-    up = Axis.around([1, *(precision.low for _, precision in measured)], BOTTOM, TOP)
+    up = Axis.around([*ALWAYS_SHOWN, *(precision.low for _, precision in measured)], BOTTOM, TOP)
     dots = [
         Dot(point, across.place(point.coverage), *map(up.place, precision))
         for point, precision in measured

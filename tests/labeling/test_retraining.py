@@ -82,6 +82,14 @@ def test_train_counts_the_labels_that_it_cannot_use_and_says_how_many_more():
     assert not RankerVersion.objects.exists()
 
 
+def test_tries_with_too_few_labels_leave_no_gap_in_the_numbers():
+    before = set_threshold(0.6, "ann", NOW).pk
+    RankerVersion.objects.update(parent=None)
+    RankerVersion.objects.all().delete()
+    train()
+    assert set_threshold(0.6, "ann", NOW).parent_id == before + 1
+
+
 def test_a_version_is_not_used_with_another_ranker_or_other_features(settings, monkeypatch):
     label_articles(12)
     version = retrain("ann", NOW)
