@@ -1,8 +1,10 @@
 """The `intheknow` command: Django's commands, with a database and a broker provided for them."""
 
+import argparse
 import os
 import signal
 import sys
+from importlib import import_module
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -10,11 +12,19 @@ from django.core.management import ManagementUtility
 from django.db import OperationalError
 
 from ingestion.base.downloads import DownloadError
-from newsrooms.local import up
 from newsrooms.local.home import Home, StartError
 from newsrooms.local.schema import ensure_schema
 from newsrooms.local.services import embedded_services
 
+# These see to the services themselves. Each is a module of newsrooms.local.
+OWN_COMMANDS = {
+    "up": ("up", "Run the database, broker, web server, workers, scheduler and collector."),
+    "run": ("roles", "Run one of those processes, against your own database and broker."),
+    "doctor": ("doctor", "Check the installation, and say what to do about each fault."),
+    "backup": ("backups.saving", "Save the database and the secret key to one private file."),
+    "restore": ("backups.restoring", "Bring a newsroom back from a backup."),
+    "download": ("download", "Fetch the programs and models now, rather than on first use."),
+}
 NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check"}
 # These change the schema, only look at it, or work in a database of their own.
 NEED_NO_TABLES = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "dbshell"}
@@ -24,7 +34,10 @@ NEED_NO_TABLES |= {"replay", "replay_alerts", "fit_ranker"}
 class Commands(ManagementUtility):
     def main_help_text(self, commands_only: bool = False) -> str:
         text = super().main_help_text(commands_only)
-        return text + ("\nup" if commands_only else f"\n\n[everything]\n    up  ({up.SUMMARY})")
+        if commands_only:
+            return "\n".join([text, *OWN_COMMANDS])
+        own = (f"    {name:10}{summary}" for name, (_, summary) in OWN_COMMANDS.items())
+        return "\n".join([text, "", "[operating]", *own])
 
 
 def main() -> None:
@@ -44,11 +57,15 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    command = arguments[0]
+    command, *rest = arguments
     commands = Commands(["intheknow", *arguments])
-    if command == "up" or arguments == ["help", "up"]:
-        up.main(arguments[1:] if command == "up" else ["--help"])
+    if command in OWN_COMMANDS:
+        _run_own(command, rest)
+    elif command == "help" and rest and rest[0] in OWN_COMMANDS:
+        _run_own(rest[0], ["--help"])
     elif command in NEED_NO_DATABASE or {"--help", "-h"} & set(arguments):
+        if command == "check" and "--deploy" in rest:
+            Home.default().provide_secret_key()  # which is one of the things that it checks
         commands.execute()
     else:
         with embedded_services(Home.default()) as services:
@@ -56,3 +73,11 @@ def _run(arguments: list[str]) -> None:
             if command not in NEED_NO_TABLES:
                 ensure_schema(may_migrate=services.has_database)
             commands.execute()
+
+
+def _run_own(command: str, arguments: list[str]) -> None:
+    module_name, summary = OWN_COMMANDS[command]
+    module = import_module(f"newsrooms.local.{module_name}")
+    parser = argparse.ArgumentParser(f"intheknow {command}", description=summary)
+    module.add_arguments(parser)
+    module.handle(parser.parse_args(arguments))

@@ -4,6 +4,7 @@ import os
 import re
 import zoneinfo
 from datetime import timedelta
+from ipaddress import ip_network
 from urllib.parse import urlsplit
 
 import dj_database_url
@@ -29,8 +30,23 @@ if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", PUBLIC_URL):
 
 DEBUG = False
 SECRET_KEY = os.environ.get("INTHEKNOW_SECRET_KEY", "")  # Django refuses to use an empty one
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", urlsplit(PUBLIC_URL).hostname or ""]
+LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [*LOCAL_HOSTS, urlsplit(PUBLIC_URL).hostname or ""]
 CSRF_TRUSTED_ORIGINS = ["://".join(urlsplit(PUBLIC_URL)[:2])]
+
+# An https address is all that it takes: a proxy ends TLS, and says so in a header.
+IS_HTTPS = PUBLIC_URL.startswith("https:")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = IS_HTTPS
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # monitors on this machine skip the proxy
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if IS_HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True  # it has a host name of its own
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # dropped unless from PROXIES
+_proxies = os.environ.get("INTHEKNOW_PROXIES") or ("127.0.0.1,::1" if IS_HTTPS else "")
+try:
+    PROXIES = [ip_network(network) for network in _proxies.replace(",", " ").split()]
+except ValueError:
+    raise ImproperlyConfigured("INTHEKNOW_PROXIES must be like 10.0.0.7,172.16.0.0/12.") from None
 
 DATABASE_URL = os.environ.get("DATABASE_URL") or "postgresql:///intheknow"
 if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
@@ -69,6 +85,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "newsrooms.proxy.trust_only_our_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

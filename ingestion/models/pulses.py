@@ -13,6 +13,7 @@ class Pulse(models.Model):
         WORKER = "worker", "Worker"
         FETCHER = "fetcher", "Fetcher"
         COLLECTOR = "collector", "Collector"
+        BACKUP = "backup", "Backup"
 
     process = models.CharField(max_length=20, choices=Process, primary_key=True)
     at = models.DateTimeField()

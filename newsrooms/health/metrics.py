@@ -22,6 +22,7 @@ FIGURES = {
     "post_bytes": "Size of the posts, with their tags, vectors and indexes.",
     "post_bytes_projected": "Where that levels off at the last day's rate.",
     "disk_free_bytes": "Free on the database's disk.",
+    "backup_age_seconds": "Since the last backup that was made with --keep.",
 }
 LABELS = ["area", "check"]
 

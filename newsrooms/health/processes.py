@@ -15,7 +15,7 @@ DUTIES = {
     Process.FETCHER: ("Polls feeds and sends alerts.", "no articles arrive and no alerts go out"),
     Process.COLLECTOR: ("Listens to the networks.", "no posts are collected"),
 }
-ADVICE = "Ask whoever runs the server to run “intheknow doctor”, and to restart In The Know."
+ADVICE = "Whoever runs the server should look at its log, and restart In The Know."
 
 
 def check_processes(now: datetime) -> list[Check]:

@@ -12,7 +12,11 @@ from django.template.defaultfilters import filesizeformat
 from ingestion.models import Citation, Post, PostAlias, PostTag, Source
 from ingestion.timing import CITED_POST_RETENTION, POST_RETENTION
 from linking.models import PostVector
+from newsrooms.health.backups import check_backups
 from newsrooms.health.checks import Check, State
+
+# Posts, and the rows that go with one.
+POST_TABLES = [model._meta.db_table for model in (Post, PostTag, PostAlias, PostVector, Citation)]
 
 DAY = timedelta(days=1)
 # Posts are counted on this many of their table's pages, so the cost does not grow with it.
@@ -53,9 +57,8 @@ class Storage:
 def measure_storage(now: datetime) -> Storage:
     begun = Source.objects.aggregate(at=Min("heard_from"))["at"]
     since = max(begun or now, now - DAY)
-    tables = [model._meta.db_table for model in (Post, PostTag, PostAlias, PostVector, Citation)]
     with connection.cursor() as cursor:
-        cursor.execute(SIZES, [tables[0], tables])
+        cursor.execute(SIZES, [Post._meta.db_table, POST_TABLES])
         size, pages = cursor.fetchone()
         share = SAMPLE_PAGES / max(pages, SAMPLE_PAGES)
         # By when they were posted, so that an imported archive is not taken for a busy day.
@@ -71,7 +74,7 @@ def check_storage(now: datetime) -> list[Check]:
     checks = [_check_posts(storage)]
     if settings.DATABASE_FOLDER:
         checks.append(_check_disk(storage, settings.DATABASE_FOLDER))
-    return checks
+    return [*checks, check_backups(now)]
 
 
 def _check_posts(storage: Storage) -> Check:

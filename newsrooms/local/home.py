@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ingestion.base.folders import home_folder
+from newsrooms.local.files import whole_or_not_at_all
 
 
 class StartError(Exception):
@@ -19,6 +20,8 @@ class Home:
         self.path = path
         self.run = path / "run"
         self.logs = path / "logs"
+        self.backups = path / "backups"
+        self.key_file = path / "secret_key"
         try:
             # Under root, the user that Postgres runs as has to pass through.
             path.mkdir(0o711 if os.geteuid() == 0 else 0o700, parents=True, exist_ok=True)
@@ -43,9 +46,15 @@ class Home:
             yield
 
     def secret_key(self) -> str:
-        file = self.path / "secret_key"
         with self.my_turn():
-            if not file.exists() or not file.read_text():
-                file.touch(0o600)
-                file.write_text(secrets.token_urlsafe(50))
-            return file.read_text().strip()
+            if not self.key_file.exists() or not self.key_file.read_text():
+                self.set_secret_key(secrets.token_urlsafe(50))
+            return self.key_file.read_text().strip()
+
+    def set_secret_key(self, key: str) -> None:
+        with whole_or_not_at_all(self.key_file) as file:
+            file.write(key.encode())
+
+    def provide_secret_key(self) -> None:
+        if not os.environ.get("INTHEKNOW_SECRET_KEY"):
+            os.environ["INTHEKNOW_SECRET_KEY"] = self.secret_key()

@@ -1,16 +1,14 @@
 """Making sure that the database has this release's tables."""
 
 from django.core.management import call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from ingestion.base.locks import lock_when_free
 from newsrooms.local.home import StartError
+from newsrooms.schema import needs_migrating
 
 
 def ensure_schema(*, may_migrate: bool) -> None:
-    executor = MigrationExecutor(connection)
-    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if not needs_migrating():
         return
     if not may_migrate:
         raise StartError("The database's tables are missing or old. Run `intheknow migrate`.")

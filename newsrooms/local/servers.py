@@ -170,6 +170,8 @@ class Valkey(Server):
     def launch(self) -> None:
         # Nothing is saved: Postgres knows what is due, and messages only say when to look.
         arguments = ["--port", "0", "--unixsocket", self.socket_path, "--save", ""]
+        # Nor may they fill the memory while a worker is stalled.
+        arguments += ["--maxmemory", "128mb", "--maxmemory-policy", "allkeys-lru"]
         self._start("valkey-server", [*arguments, "--loglevel", "warning"], self.sockets)
 
 

@@ -26,6 +26,10 @@ class Services:
     def has_database(self) -> bool:
         return any(isinstance(server, Postgres) for server in self.servers)
 
+    @property
+    def has_broker(self) -> bool:
+        return any(isinstance(server, Valkey) for server in self.servers)
+
     def restart_dead(self) -> Iterator[str]:
         """Yields the name of each server as it is started again."""
         for server in self.servers:
@@ -38,8 +42,7 @@ class Services:
 @contextmanager
 def embedded_services(home: Home) -> Iterator[Services]:
     """Provide whichever of the database, broker and secret key the environment does not."""
-    if not os.environ.get("INTHEKNOW_SECRET_KEY"):
-        os.environ["INTHEKNOW_SECRET_KEY"] = home.secret_key()
+    home.provide_secret_key()
     with (home.run / "users.lock").open("a") as users:
         with home.my_turn():
             fcntl.flock(users, fcntl.LOCK_SH)

@@ -1,44 +1,23 @@
 """The product's own processes: starting them, restarting any that dies, and stopping them."""
 
-import os
 import socket
-import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from subprocess import DEVNULL
 
-import newsrooms
-from ingestion.base.folders import downloads_folder
 from newsrooms.local.home import Home
 from newsrooms.local.processes import Process
+from newsrooms.local.roles import IMPORT_ROOT, ROLES, command_line, environment
 
 STOP_SECONDS = 5  # after that, leases hand unfinished work to the next run
 LEAST_SECONDS_BETWEEN_STARTS = 3
 
-# Children import from where we did, and never from the folder that the user happens to be in.
-IMPORT_ROOT = Path(newsrooms.__file__).parent.parent
-# `up` gives its own advice about root; Celery's names an option that `up` does not have.
-PYTHON = [sys.executable, "-W", "ignore:You're running the worker with superuser"]
-
-
-def _commands(home: Home, listener: int) -> dict[str, list[str]]:
-    celery = ["celery", "--app=newsrooms.celery", "--quiet"]
-    worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    web = ["gunicorn", "newsrooms.wsgi", f"--bind=fd://{listener}", "--threads=4"]
-    return {
-        "web": [*web, "--no-control-socket", "--log-level=warning", "--graceful-timeout=2"],
-        "worker": [*worker, "--queues=quick", "--pool=solo", "--hostname=quick@%h"],
-        "fetcher": [*worker, "--queues=slow", "--pool=threads", "-c16", "--hostname=slow@%h"],
-        "beat": [*celery, "beat", f"--schedule={home.run / 'beat-schedule'}"],
-        "collector": ["django", "collect"],
-    }
-
 
 class Supervisor:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, workers: int = 1) -> None:
         self.home = home
-        self.processes = [Process(name, home.run) for name in _commands(home, 0)]
+        names = [*ROLES, *(f"worker-{number}" for number in range(2, workers + 1))]
+        self.processes = [Process(name, home.run) for name in names]
         self.started_at: dict[str, float] = {}
 
     def start(self, listener: socket.socket) -> None:
@@ -55,21 +34,23 @@ class Supervisor:
                 self._start(process, listener)
 
     def stop(self) -> None:
-        """Stops what a killed supervisor left running, too."""
-        for process in self.processes:
+        """Stops what a killed supervisor left running, too, however many workers it had."""
+        left = {file.stem for file in self.home.run.glob("worker-*.pid")}
+        left -= {process.name for process in self.processes}
+        processes = [*self.processes, *(Process(name, self.home.run) for name in left)]
+        for process in processes:
             process.ask_to_stop()
         deadline = time.monotonic() + STOP_SECONDS
-        for process in self.processes:
+        for process in processes:
             process.kill_after(deadline - time.monotonic())
 
     def _start(self, process: Process, listener: socket.socket) -> None:
-        command = _commands(self.home, listener.fileno())[process.name]
-        shared = [listener.fileno()] if process.name == "web" else []
+        role = process.name.partition("-")[0]
         process.start(
-            [*PYTHON, "-m", *command],
-            shared,
+            command_line(role, self.home, f"fd://{listener.fileno()}"),
+            [listener.fileno()] if role == "web" else [],
             cwd=IMPORT_ROOT,
-            env=os.environ | {"INTHEKNOW_DOWNLOADS": str(downloads_folder())},  # made absolute
+            env=environment(),
             stdout=DEVNULL,  # they log to standard error; this has only Celery's chatter
         )
         self.started_at[process.name] = time.monotonic()

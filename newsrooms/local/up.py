@@ -27,22 +27,31 @@ from newsrooms.local.schema import ensure_schema
 from newsrooms.local.services import SERVER_KINDS, Services, embedded_services
 from newsrooms.local.supervisor import Supervisor
 
-SUMMARY = "Run the database, broker, web server, workers, scheduler and collector."
 HOST = "127.0.0.1"
 READY_SECONDS = 180
+MOST_WORKERS = 16  # each holds the models, and a connection
 
 
-def main(arguments: list[str]) -> None:
-    parser = argparse.ArgumentParser("intheknow up", description=SUMMARY)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=8000, help="default 8000; 0 for any free port")
     parser.add_argument("--demo", action="store_true", help="play a short, fictional news day")
-    options = parser.parse_args(arguments)
+    parser.add_argument("--workers", type=int, default=1, help="that rank articles; default 1")
+
+
+def handle(options: argparse.Namespace) -> None:
     if not 0 <= options.port <= 65535:
-        parser.error("--port must be between 0 and 65535")
+        raise StartError("--port must be between 0 and 65535.")
+    if not 1 <= options.workers <= MOST_WORKERS:
+        raise StartError(f"--workers must be between 1 and {MOST_WORKERS}.")
     # A script's background job starts with SIGINT ignored, and scripts stop this by sending it.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        _up(_demo_home() if options.demo else Home.default(), options.port, options.demo)
+        _up(
+            _demo_home() if options.demo else Home.default(),
+            options.port,
+            options.workers,
+            options.demo,
+        )
     except KeyboardInterrupt:
         print("Stopped.")
 
@@ -62,10 +71,10 @@ def _demo_home() -> Home:
     return home
 
 
-def _up(home: Home, port: int, demo: bool) -> None:
-    supervisor = Supervisor(home)
+def _up(home: Home, port: int, workers: int, demo: bool) -> None:
+    supervisor = Supervisor(home, workers)
     with ExitStack() as stack:
-        stack.enter_context(_only_one_up(home))
+        stack.enter_context(only_one_up(home))
         supervisor.stop()
         listener = stack.enter_context(_listen(port))
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
@@ -87,6 +96,8 @@ def _up(home: Home, port: int, demo: bool) -> None:
         if not wait_until(lambda: is_healthy(address), READY_SECONDS):
             raise StartError("It did not become ready. Its processes' messages are above.")
         lines = [f"Address:   {address}", *_login(), f"Data:      {home.path}", *notes]
+        if (public := os.environ["INTHEKNOW_PUBLIC_URL"]) != address:
+            lines.insert(1, f"Public:    {public}")
         if os.geteuid() == 0:
             lines += ["", "It is running as root. A normal user is safer."]
         details = textwrap.indent("\n".join(lines), "  ")
@@ -96,10 +107,12 @@ def _up(home: Home, port: int, demo: bool) -> None:
 
 
 @contextmanager
-def _only_one_up(home: Home) -> Iterator[None]:
+def only_one_up(home: Home) -> Iterator[None]:
     with (home.run / "up.lock").open("a") as lock:
         if not try_lock(lock):
-            raise StartError(f"It is already running with the data folder {home.path}.")
+            raise StartError(
+                f"It is already running with the data folder {home.path}. Stop that first."
+            )
         yield
 
 

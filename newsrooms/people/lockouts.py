@@ -14,14 +14,11 @@ from django.http import HttpRequest
 
 
 def client_address(request: HttpRequest) -> str | None:
-    text = connected = request.META.get("REMOTE_ADDR", "")
-    if settings.SECURE_PROXY_SSL_HEADER:
-        # Our proxy writes the last entry. Any before it are only what the client claims.
-        text = request.headers.get("X-Forwarded-For", text).rpartition(",")[2]
+    text = request.META.get("REMOTE_ADDR", "")  # behind a proxy too: see newsrooms.proxy
     try:
-        address = ip_address(text.strip())
+        address = ip_address(text)
     except ValueError:
-        return connected or None
+        return None
     if isinstance(address, IPv6Address):  # of which one connection has a whole /64
         return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False)[0])
     return str(address)

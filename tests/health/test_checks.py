@@ -132,6 +132,12 @@ def test_storage_is_projected_from_a_sample_of_what_is_live(monkeypatch, disk):
     assert 4000 != storage.measure_storage(NOW).posts == pytest.approx(4000, rel=0.4)
 
 
+def test_backups_are_missed_only_once_they_have_been_regular():
+    assert checked("backups").state == "quiet"
+    pulse(NOW, ["backup"])
+    assert [checked("backups", NOW + days * DAY).state for days in (1, 3)] == ["well", "warning"]
+
+
 def test_cited_posts_are_kept_longer_and_a_table_never_shrinks():
     assert storage.Storage(size=1000, posts=10, posts_a_day=10, cited_a_day=1).level == 15300
     assert storage.Storage(size=1000, posts=10, posts_a_day=0, cited_a_day=5).level == 1000

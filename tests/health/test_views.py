@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from ingestion.models import Feed, Pulse, Source
+from ingestion.models import Feed, Source
 from newsrooms.alerts.models import Channel
 from newsrooms.api.models import Token
 from tests.factories import MINUTE, make_article
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("running")
 PAGE = reverse("health")
 
 
-@pytest.mark.parametrize("process", Pulse.Process.values)
+@pytest.mark.parametrize("process", ["beat", "worker", "fetcher", "collector"])
 def test_healthz_fails_when_a_process_stalls_and_says_no_more(client, feed, process):
     Feed.objects.update(failures=3)
     assert client.get("/healthz").text == "ok\n"

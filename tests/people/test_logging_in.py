@@ -1,4 +1,5 @@
 from datetime import timedelta
+from ipaddress import ip_network
 
 import pytest
 from axes.models import AccessAttempt
@@ -13,7 +14,6 @@ from tests.people.conftest import log_in, make_user
 pytestmark = pytest.mark.django_db
 
 ANA = "ana@lantern.example"
-PROXY = ("HTTP_X_FORWARDED_PROTO", "https")
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ def test_so_does_the_command(ana):
 
 
 def test_behind_a_proxy_each_visitor_is_counted_apart(ana, settings):
-    settings.SECURE_PROXY_SSL_HEADER = PROXY
+    settings.PROXIES = [ip_network("127.0.0.1")]
     mistype(HTTP_X_FORWARDED_FOR="192.0.2.7")
     assert log_in(ANA, HTTP_X_FORWARDED_FOR="192.0.2.8, 192.0.2.7").status_code == 429
     assert log_in(ANA, HTTP_X_FORWARDED_FOR="192.0.2.8").status_code == 302
@@ -87,14 +87,12 @@ def test_without_a_proxy_its_header_is_ignored(ana):
 
 
 @pytest.mark.parametrize(
-    ("forwarded", "address"),
+    ("remote", "address"),
     [
         ("2001:db8:1:2:3:4:5:6", "2001:db8:1:2::"),
         ("::ffff:192.0.2.7", "192.0.2.7"),
-        ("192.0.2.7:51234", "127.0.0.1"),
-        ("", "127.0.0.1"),
+        ("", None),
     ],
 )
-def test_forms_of_address(rf, settings, forwarded, address):
-    settings.SECURE_PROXY_SSL_HEADER = PROXY
-    assert client_address(rf.get("/", HTTP_X_FORWARDED_FOR=forwarded)) == address
+def test_forms_of_address(rf, remote, address):
+    assert client_address(rf.get("/", REMOTE_ADDR=remote)) == address

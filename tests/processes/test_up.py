@@ -40,10 +40,11 @@ def test_every_child_that_dies_is_restarted_and_work_goes_on(newsroom, site):
 
 @pytest.mark.parametrize("children_too", [False, True])
 def test_it_starts_cleanly_after_kill_9(newsroom, children_too):
-    up = newsroom.up()
+    up = newsroom.up("--workers=2")
     token = newsroom.run("create_token", "tests").stdout.strip()
     secret_key = (newsroom.home / "secret_key").read_text()
     before = newsroom.running()
+    assert before.keys() == EVERYTHING | {"worker-2"}
     up.kill()
     up.wait()
     if children_too:
@@ -52,6 +53,7 @@ def test_it_starts_cleanly_after_kill_9(newsroom, children_too):
 
     up = newsroom.up(port=newsroom.port)
     assert newsroom.api("articles/", token) == []
+    assert newsroom.running().keys() == EVERYTHING
     assert newsroom.running()["collector"] != before["collector"]
     assert (newsroom.home / "secret_key").read_text() == secret_key
     assert newsroom.printed("Password") is None

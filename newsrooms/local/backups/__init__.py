@@ -1,0 +1,1 @@
+"""Saving a newsroom to one file, and bringing it back."""
