@@ -14,8 +14,8 @@ from ingestion.models import Article, Post
 from ingestion.posts.links import posts_linking_to
 from ingestion.posts.profiles import show_handles
 from ingestion.posts.removal import bury
+from ingestion.posts.searching import search_posts
 from ingestion.posts.standing import WRITING_POSTS, with_reposts
-from ingestion.text.hashtags import tag_name
 from newsrooms.desk.admin.base import DeletableAdmin, outside_link
 
 
@@ -51,8 +51,8 @@ class PostAdmin(DeletableAdmin):
     # There are millions: counting them, or sorting them another way, would read every one.
     paginator = InfinitePaginator
     sortable_by = ["created_at"]
-    search_fields = ["text", "=author_handle"]
-    search_help_text = "Words, an author or a #hashtag"
+    search_fields = ["text"]
+    search_help_text = "Words, an @author or a #hashtag"
     fields = ["words", "address", "network", "author", "created_at", "language", "tags", "links"]
     when_empty = "Posts are collected once there is a source and a recent article. See Sources."
     csv_columns = {
@@ -80,9 +80,7 @@ class PostAdmin(DeletableAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Post], search_term: str
     ) -> Any:
-        if search_term.startswith("#") and (name := tag_name(search_term.strip())):
-            return queryset.filter(tag_uses__hashtag__name=name), False
-        return super().get_search_results(request, queryset, search_term)
+        return search_posts(queryset, search_term.replace("\0", "")), False
 
     def delete_model(self, request: HttpRequest, obj: Post) -> None:
         self.delete_queryset(request, Post.objects.filter(pk=obj.pk))
