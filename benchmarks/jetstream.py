@@ -1,42 +1,32 @@
-"""Time a Jetstream replay, from the socket to committed rows, with ranking running.
+"""A Jetstream replay, from the socket to committed rows, with ranking running."""
 
-python -m benchmarks.jetstream CORPUS_FOLDER
-"""
-
-import argparse
-import json
-import random
-import tempfile
 import time
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 
+from benchmarks.figures import Rows
 from benchmarks.product import Product
-from benchmarks.stream import read_corpus, write_articles, write_posts
+from benchmarks.stream import PEAK_ARTICLES, Corpus, spliced, write_articles
 from ingestion.text.hashtags import find_hashtags
 from newsrooms.local.standins.bluesky import POST, V2_PATH, BlueskyStandIn, encode
 
-ARTICLES = 213
+POSTS = 300_000
+OUTAGE_SECONDS = 6 * 3600
 LAST = "the last post #done"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="holds articles.jsonl.gz and posts.jsonl.gz")
-    parser.add_argument("--posts", type=int, default=300_000)
-    options = parser.parse_args()
-    articles = random.Random(0).sample(read_corpus(options.corpus / "articles.jsonl.gz"), ARTICLES)
-    with tempfile.TemporaryDirectory() as name, BlueskyStandIn() as bluesky:
-        folder, now = Path(name), datetime.now(UTC)
-        write_articles(folder / "articles", articles, now)
-        write_posts(
-            folder / "posts", read_corpus(options.corpus / "posts.jsonl.gz"), options.posts, now
-        )
-        with (folder / "posts").open() as lines:
-            messages = [_message(json.loads(line)) for line in lines]
-        product = Product(folder / "home")
-        product.run("import_articles", folder / "articles")
-        product.run("rank_articles")
+def measure(corpus: Corpus, folder: Path) -> Rows:
+    write_articles(folder / "articles", corpus.articles[:PEAK_ARTICLES], datetime.now(UTC))
+    since = time.time() - OUTAGE_SECONDS
+    messages = [
+        _message(number, since + OUTAGE_SECONDS * number / POSTS, author, text)
+        for number, (author, text) in enumerate(islice(spliced(corpus.posts, 0), POSTS))
+    ]
+    product = Product(folder / "home")
+    product.run("import_articles", folder / "articles")
+    product.run("rank_articles")
+    with BlueskyStandIn() as bluesky:
         product.run("add_source", "bluesky", "--url", bluesky.url)
         with product.up() as client:
             while not bluesky.is_connected:
@@ -48,23 +38,13 @@ def main() -> None:
             while LAST not in client.get("admin/ingestion/post/", params={"q": "#done"}).text:
                 time.sleep(1)
             seconds = time.perf_counter() - start
-            count = "from ingestion.models import Post; print(Post.objects.count())"
-            kept = int(product.run("shell", "--verbosity=0", "--command", count))
-    print(f"{options.posts:,} posts in {seconds:.1f} s: {options.posts / seconds:,.0f} posts/s")
-    print(f"{kept:,} were kept")
+            kept = product.inside("count_posts")
+    yield f"{POSTS:,} posts, of which {kept} were kept", f"{POSTS / seconds:,.0f} posts/s"
 
 
-def _message(post: dict[str, str]) -> bytes:
-    facets = [{"features": [{"tag": tag}]} for tag in find_hashtags(post["text"])]
-    record = {"text": post["text"], "langs": ["en"], "facets": facets}
-    event = {
-        "did": f"did:plc:{post['author_id']}",
-        "time_us": int(datetime.fromisoformat(post["created_at"]).timestamp() * 10**6),
-        "kind": "commit",
-        "commit": {"operation": "create", "collection": POST, "rkey": post["id"], "record": record},
-    }
-    return encode(event, V2_PATH)
-
-
-if __name__ == "__main__":
-    main()
+def _message(number: int, at: float, author: str, text: str) -> bytes:
+    facets = [{"features": [{"tag": tag}]} for tag in find_hashtags(text)]
+    record = {"text": text, "langs": ["en"], "facets": facets}
+    commit = {"operation": "create", "collection": POST, "rkey": str(number), "record": record}
+    event = {"did": f"did:plc:{author}", "time_us": int(at * 10**6), "kind": "commit"}
+    return encode(event | {"commit": commit}, V2_PATH)

@@ -5,23 +5,26 @@ import re
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
 
-COMMAND = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, str(ROOT / "manage.py")]
 
 
 class Product:
     def __init__(self, home: Path) -> None:
+        self.home = home
         own = {"INTHEKNOW_HOME": str(home), "DATABASE_URL": "", "CELERY_BROKER_URL": ""}
         self.env = os.environ | own
 
     def run(self, *arguments: object) -> str:
         command = [*COMMAND, *map(str, arguments)]
-        done = subprocess.run(command, env=self.env, capture_output=True, text=True)
+        done = subprocess.run(command, env=self.env, cwd=ROOT, capture_output=True, text=True)
         if done.returncode:
             sys.exit(done.stderr)
         return done.stdout.strip()
@@ -31,11 +34,31 @@ class Product:
         self.run(*arguments)
         return time.perf_counter() - start
 
+    def inside(self, function: str, *arguments: object) -> str:
+        """What a function of benchmarks/inside.py returns."""
+        call = (
+            f"from benchmarks import inside; print(inside.{function}(*{list(map(str, arguments))}))"
+        )
+        return self.run("shell", "--verbosity=0", "--command", call)
+
+    def memory(self) -> dict[str, int]:
+        """Megabytes for each process with its children, a shared page being shared out. Linux."""
+        names = {int(file.read_text() or 0): file.stem for file in self.home.glob("run/*.pid")}
+        kilobytes: Counter[str] = Counter()
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):  # it has gone, or is not ours
+                parent = int((process / "stat").read_text().rpartition(")")[2].split()[1])
+                if name := names.get(int(process.name)) or (parent and names.get(parent)):
+                    usage = (process / "smaps_rollup").read_text()
+                    kilobytes[name] += sum(map(int, re.findall(r"^Pss: +(\d+)", usage, re.M)))
+        sizes = {name: size // 1024 for name, size in kilobytes.most_common()}
+        return sizes | {"all": sum(sizes.values())}
+
     @contextmanager
-    def up(self) -> Iterator[httpx.Client]:
+    def up(self, *options: str) -> Iterator[httpx.Client]:
         """A client that is logged in to the admin and has an API token."""
-        headers = {"Authorization": f"Token {self.run('create_token', 'benchmark')}"}
-        command = [*COMMAND, "up", "--port=0"]
+        headers = {"Authorization": f"Token {self.run('create_token', 'benchmark', '--write')}"}
+        command = [*COMMAND, "up", "--port=0", *options]
         with subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, text=True) as up:
             try:
                 printed: dict[str, str] = {}

@@ -1,0 +1,114 @@
+"""What the benchmarks do inside the product's own database, through `Product.inside`."""
+
+import io
+import time
+from itertools import islice
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+from unittest.mock import patch
+
+import msgspec
+from django.db import connection
+from django.utils import timezone
+
+from ingestion.models import Article, Hashtag, Keyword, Post
+from linking.gathering import posts as gathering
+from linking.lookout import newest_post_id
+from linking.models import Pair, Ranking
+from linking.reaction.models import Bookmark
+from linking.stories.models import Story
+from linking.subjects import subject_of, window_of
+
+ARCHIVE = 100_000  # articles
+RECALL_ARTICLES, RECALL_POSTS = 20, 300
+COPY_BATCH = 10_000
+
+# Two articles to a story.
+OLDER_STORIES = """
+    INSERT INTO linking_story (id, name, started_at, latest_at, is_renamed, is_curated)
+    SELECT id / 2 + 1000, min(headline), min(published_at), max(published_at), false, false
+    FROM ingestion_article WHERE id > 1000 GROUP BY 1;
+    INSERT INTO linking_membership (article_id, story_id)
+    SELECT id, id / 2 + 1000 FROM ingestion_article WHERE id > 1000
+"""
+
+
+def count_posts() -> str:
+    return f"{Post.objects.count():,}"
+
+
+def bare_copy(path: str) -> float:
+    """Seconds to decode the file and COPY it to a table with no index."""
+    start = time.perf_counter()
+    with connection.cursor() as cursor, Path(path).open("rb") as lines:
+        cursor.execute("CREATE TABLE bare (id text, at timestamptz, author text, text text)")
+        while batch := list(map(msgspec.json.decode, islice(lines, COPY_BATCH))):
+            rows = ("\t".join(post.values()).replace("\\", "\\\\") for post in batch)
+            cursor.copy_expert("COPY bare FROM STDIN", io.StringIO("\n".join(rows)))
+        seconds = time.perf_counter() - start
+        cursor.execute("DROP TABLE bare")
+    return seconds
+
+
+def recall() -> str:
+    """Against the same search with no limit on how many posts it reads."""
+    shares = []
+    for article in Article.objects.all()[:RECALL_ARTICLES]:
+        window = window_of(article.published_at, timezone.now())
+        background = gathering.sample_background(window)
+        weights = background.profile(background.article_profile(subject_of(article)))
+        found = {post.id for post in gathering.nearest_posts(weights, background, window)}
+        with patch.object(gathering, "MOST_POSTINGS", 10**9):
+            exact = gathering.nearest_posts(weights, background, window)[:RECALL_POSTS]
+        shares += [fmean(post.id in found for post in exact)] if exact else []
+    return f"{fmean(shares):.3f}, and {min(shares):.2f} at worst"
+
+
+def take_posts_as_measured() -> None:
+    """As if they had come live, when their reaction would have been counted as they came."""
+    Bookmark.objects.update_or_create(pk=1, defaults={"last_post_id": newest_post_id()})
+
+
+def wait_for_keywords() -> None:
+    while Article.objects.exclude(extract_keywords_at=None).exists():
+        time.sleep(0.5)
+
+
+def wait_for_rankings() -> None:
+    while Article.objects.filter(ranking=None).exists():
+        time.sleep(0.5)
+
+
+def fill_archive() -> None:
+    """Earlier days: the ranked articles again, with half their tags swapped along a long tail."""
+    days, tags = ARCHIVE // Article.objects.count() + 1, Hashtag.objects.count()
+    offset = "day * 1000"
+    earlier = "{} - (day + 2) * interval '1 day'".format
+    own = {"article_id": f"article_id + {offset}"}
+    new_id = {"id": f"id + {offset}"}
+    dates = {name: earlier(name) for name in ("published_at", "first_seen_at")}
+    _repeat(Article, days, new_id | dates | {"url": "url || '?day=' || day", "rank_at": "NULL"})
+    _repeat(Keyword, days, own | {"id": "nextval('ingestion_keyword_id_seq')"})
+    _repeat(Ranking, days, own | {"watch": "NULL", "as_of": earlier("as_of")})
+    place = f"(SELECT floor({tags} ^ random()) WHERE day > 0 AND position > 0)::bigint"
+    some_tag = f"(SELECT min(id) FROM ingestion_hashtag WHERE id >= {place})"
+    swapped = {"hashtag_id": f"CASE WHEN day % 2 = 0 THEN hashtag_id ELSE {some_tag} END"}
+    _repeat(Pair, days, own | swapped | {"id": "nextval('linking_pair_id_seq')"}, "position <= 10")
+    with connection.cursor() as cursor:
+        cursor.execute(OLDER_STORIES)
+        for model in (Article, Story):
+            table = model._meta.db_table
+            cursor.execute(f"SELECT setval('{table}_id_seq', max(id)) FROM {table}")
+        cursor.execute("VACUUM ANALYZE")
+
+
+def _repeat(model: Any, days: int, changed: dict[str, str], where: str = "true") -> None:
+    table, columns = model._meta.db_table, [field.column for field in model._meta.concrete_fields]
+    names = ", ".join(f'"{column}"' for column in columns)
+    values = ", ".join(changed.get(column, f'"{column}"') for column in columns)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {table} ({names}) SELECT {values}"
+            f" FROM generate_series(1, {days}) AS day, {table} WHERE {where} ON CONFLICT DO NOTHING"
+        )
