@@ -32,11 +32,12 @@ BAD_LABELS: dict[str, Spoiler] = {
 }
 
 
-def report(corpora: Path, scorer: Scorer) -> None:
+def report(corpora: Path, scorer: Scorer, *, earlier: bool) -> None:
     articles = described([corpora / corpus for corpus in JUDGED], "meaning")
     for corpus in JUDGED:
         other = fit([one for one in articles if one.corpus != corpus], METHODS["meaning"])
         own = [one for one in articles if one.corpus == corpus]
+        own = earlier_and_later(own)[0] if earlier else own
         newsroom = Newsroom(own, Ranker("other", METHODS["meaning"], other), scorer)
         print(
             f"\n{corpus}: {len(newsroom.lessons):,} labels on earlier days, "
@@ -53,22 +54,36 @@ def report(corpora: Path, scorer: Scorer) -> None:
             newsroom.print_row(f"{SIZES[0]}, {name}", [newsroom.train(draw) for draw in draws])
 
 
+def earlier_and_later(
+    articles: Sequence[JudgedArticle],
+) -> tuple[list[JudgedArticle], list[JudgedArticle]]:
+    in_order = sorted(articles, key=lambda article: (article.day, article.url))
+    cut = [article.day for article in in_order].index(in_order[int(len(in_order) * EARLIER)].day)
+    return in_order[:cut], in_order[cut:]
+
+
 class Newsroom:
     def __init__(self, articles: Sequence[JudgedArticle], shipped: Ranker, scorer: Scorer) -> None:
         self.shipped, self.scorer = shipped, scorer
-        in_order = sorted(articles, key=lambda article: (article.day, article.url))
-        first_later_day = in_order[int(len(in_order) * EARLIER)].day
-        self.later = [article for article in in_order if article.day >= first_later_day]
+        earlier, self.later = earlier_and_later(articles)
         self.lessons: list[Lesson] = []
-        self.pairs: list[list[Scored]] = []
-        for number, article in enumerate(in_order[: -len(self.later)]):
-            tags = [tag for tag in score(article.settled, shipped) if not tag.withheld]
-            pairs = [Scored(tag.tag, tag.features, tag.shipped_score) for tag in tags]
-            self.pairs.append(pairs[:PAIRS_KEPT_WHEN_SETTLED])
+        self.pairs: dict[int, list[Scored]] = {}
+        for number, article in enumerate(earlier):
+            pairs = [
+                Scored(
+                    tag.tag,
+                    tag.features,
+                    tag.shipped_score,
+                    shipped_specificity=tag.shipped_specificity,
+                )
+                for tag in score(article.settled, shipped)
+                if not tag.withheld
+            ]
+            self.pairs[number] = pairs[:PAIRS_KEPT_WHEN_SETTLED]
             self.lessons += [
-                Lesson(**vars(pair), article=number, is_relevant=article.grades[pair.tag] > 0)
+                Lesson(**vars(pair), article=number, is_relevant=grade > 0, is_specific=grade == 2)
                 for pair in pairs
-                if pair.tag in article.grades
+                if (grade := article.grades.get(pair.tag)) is not None
             ]
         self._figures: dict[str, list[float]] = {}
 
@@ -85,17 +100,16 @@ class Newsroom:
             lessons, test = split(labels, ())
         except TooFewLabelsError:
             return None
-        articles = sorted({lesson.article for lesson in lessons})
-        correction = learn(lessons, {article: self.pairs[article] for article in articles})
-        trial = try_out(test, Correction(), correction, self.shipped.method.threshold)
+        correction = learn(lessons, self.pairs)
+        trial = try_out(test, self.pairs, Correction(), correction, self.shipped.method)
         return None if trial.objection else correction
 
     def print_row(self, label: str, corrections: Sequence[Correction | None]) -> None:
-        """The mean over draws, with the worst draw for `p_at_1` and `found`."""
+        """The mean over draws, with the worst draw for the main figures."""
         rows = [[one is not None, *self._measure(one or Correction())] for one in corrections]
         columns = list(zip(*rows, strict=True))
         cells = [f"{fmean(column):.3f}" for column in columns]
-        for place in (1, 2) if len(rows) > 1 else ():
+        for place in (1, 2, 3, 6) if len(rows) > 1 else ():
             cells[place] += f" (>={min(columns[place]):.3f})"
         print(f"  {label:34}" + "".join(f"{cell:>18}" for cell in cells), flush=True)
 

@@ -21,26 +21,43 @@ class Correctable(Protocol):
     def features(self) -> dict[str, float]: ...
 
 
-class Correction(msgspec.Struct, frozen=True):
-    """With no weights it changes nothing."""
+class Shift(msgspec.Struct, frozen=True):
+    """What to add to one of the shipped ranker's log odds."""
 
     bias: float = 0
     slope: float = 0  # of the shipped log odds
     features: dict[str, float] = {}
     tags: dict[str, float] = {}
-    reach: float = 0  # the furthest that it may move the log odds
+
+    def of(self, tags: Sequence[Correctable], shipped_log_odds: Table) -> Table:
+        own = np.array([self._of_one(tag) for tag in tags])
+        shifts: Table = self.bias + self.slope * shipped_log_odds + own
+        return shifts
+
+    def _of_one(self, tag: Correctable) -> float:
+        weighted = sum(weight * tag.features[name] for name, weight in self.features.items())
+        return weighted + self.tags.get(tag.tag, 0)
+
+
+class Correction(msgspec.Struct, frozen=True):
+    """With no weights it changes nothing."""
+
+    relevance: Shift = Shift()
+    specificity: Shift = Shift()
+    reach: float = 0  # the furthest that it may move any log odds
 
     def scores(self, tags: Sequence[Correctable], shipped: Table) -> Table:
         if not self.reach:
             return shipped
         before = log_odds(shipped)
-        own = np.array([self._shift_of(tag) for tag in tags])
-        shift = self.bias + self.slope * before + own
+        shift = self.relevance.of(tags, before)
         return chance(before + shift.clip(-self.reach, self.reach * headroom(before)))
 
-    def _shift_of(self, tag: Correctable) -> float:
-        weighted = sum(weight * tag.features[name] for name, weight in self.features.items())
-        return weighted + self.tags.get(tag.tag, 0)
+    def specificities(self, tags: Sequence[Correctable], shipped: Table) -> Table:
+        if not self.reach:
+            return shipped
+        before = log_odds(shipped)
+        return chance(before + self.specificity.of(tags, before).clip(-self.reach, self.reach))
 
 
 def headroom(shipped_log_odds: Table) -> Table:

@@ -79,6 +79,7 @@ class Pair(models.Model):
     rankers_position = models.PositiveSmallIntegerField(null=True)
     score = models.FloatField(help_text="The classifier's probability that the tag is relevant.")
     shipped_score = models.FloatField(default=0, help_text="Before anything learned from labels.")
+    shipped_specificity = models.FloatField(default=0.5, db_default=0.5)
     is_sure = models.BooleanField(default=False, help_text="Its score is above the threshold.")
     specific = models.BooleanField(default=False, help_text="To this story, rather than general.")
     withheld = models.CharField(max_length=20, choices=Withheld, blank=True)

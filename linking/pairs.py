@@ -20,6 +20,7 @@ def as_pairs(tags: Sequence[RankedTag], article: Article | None) -> list[Pair]:
             rankers_position=position,
             score=tag.score,
             shipped_score=tag.shipped_score,
+            shipped_specificity=tag.shipped_specificity,
             is_sure=tag.is_sure,
             recommended=tag.recommended,
             specific=tag.specific,

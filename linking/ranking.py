@@ -18,6 +18,7 @@ from linking.voices import independent
 MOST_RECOMMENDED = 3
 EXAMPLES = 3
 WORTH_EXPLAINING = 0.1  # a score
+SPECIFIC_ABOVE = 0.5
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,14 @@ class RankedTag(DescribedTag):
     score: float
     shipped_score: float
     specificity: float  # the chance that, if relevant, it is specific to the story
+    shipped_specificity: float
     reasons: list[str]
     is_sure: bool = False
     recommended: bool = False
 
     @property
     def specific(self) -> bool:
-        return self.specificity > 0.5
+        return self.specificity > SPECIFIC_ABOVE
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,6 @@ def describe(evidence: Evidence, method: Method[Evidence]) -> list[DescribedTag]
 
 def score(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]:
     """The tags, with the recommended ones first and the withheld ones last."""
-    method = ranker.method
     # Apart, so that spam which looks like a perfect fit does not put honest tags in the shade.
     allowed = [tag for tag in tags if not tag.withheld]
     scored = _classified(allowed, ranker)
@@ -82,17 +83,20 @@ def score(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]:
         scored += [
             replace(tag, score=0.0, shipped_score=0.0, is_sure=False, reasons=[]) for tag in barred
         ]
-
-    def worth(tag: RankedTag) -> tuple[bool, bool, float]:
-        if not method.prefers_specific:
-            return tag.is_sure, False, tag.score
-        # The paper values a specific tag at three general ones.
-        return tag.is_sure, tag.is_sure and tag.specific, tag.score * (1 + 2 * tag.specificity)
-
+    scored.sort(key=lambda tag: worth(tag.score, tag.specificity, ranker.method), reverse=True)
     return [
         replace(tag, recommended=place < MOST_RECOMMENDED and tag.is_sure)
-        for place, tag in enumerate(sorted(scored, key=worth, reverse=True))
+        for place, tag in enumerate(scored)
     ]
+
+
+def worth(score: float, specificity: float, method: Method[Evidence]) -> tuple[bool, bool, float]:
+    """An article's tags are put in order of this, highest first."""
+    is_sure = score > method.threshold
+    if not method.prefers_specific:
+        return is_sure, False, score
+    # The paper values a specific tag at three general ones.
+    return is_sure, is_sure and specificity > SPECIFIC_ABOVE, score * (1 + 2 * specificity)
 
 
 def table_of(tags: Sequence[DescribedTag], inputs: Inputs) -> Table:
@@ -105,6 +109,7 @@ def _classified(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]
     shipped = probability(classifier.relevance, table)
     chances = ranker.correction.scores(tags, shipped)
     (listed,) = np.nonzero(shipped >= ranker.method.least_listed)
+    specificities = probability(classifier.specificity, table[listed])
     return [
         RankedTag(
             **vars(tags[row]),
@@ -112,11 +117,13 @@ def _classified(tags: Sequence[DescribedTag], ranker: Ranker) -> list[RankedTag]
             shipped_score=float(shipped[row]),
             is_sure=bool(chances[row] > ranker.method.threshold),
             specificity=float(specificity),
+            shipped_specificity=float(shipped_specificity),
             reasons=reasons if chances[row] >= WORTH_EXPLAINING else [],
         )
-        for row, specificity, reasons in zip(
+        for row, specificity, shipped_specificity, reasons in zip(
             listed.tolist(),
-            probability(classifier.specificity, table[listed]),
+            ranker.correction.specificities([tags[row] for row in listed.tolist()], specificities),
+            specificities,
             main_reasons(ranker.method.reasons, classifier, table, listed),
             strict=True,
         )

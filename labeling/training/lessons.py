@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Q, QuerySet
 
 from labeling.agreed import agreed_examples
-from labeling.models import Label, Origin
+from labeling.models import Grade, Label, Origin
 from labeling.training.learning import Lesson, Scored
 from linking.models import Pair
 from linking.versions.models import RankerVersion
@@ -56,6 +56,7 @@ def lessons_for(version: RankerVersion, labels: QuerySet[Label]) -> list[Lesson]
             one.article_id,
             one.is_relevant,
             one.by_readers,
+            one.grade == Grade.SPECIFIC,
         )
         for one in agreed_examples(labels)
         if one.shipped_score is not None
@@ -75,7 +76,8 @@ def leading_pairs(
         withheld="",
     ).order_by("article_id", "rankers_position")
     found: dict[int, list[Scored]] = {}
-    rows = pairs.values_list("article", "hashtag__name", "features", "shipped_score")
-    for article, tag, features, shipped_score in rows:
-        found.setdefault(article, []).append(Scored(tag, features, shipped_score))
+    columns = ("article", "hashtag__name", "features", "shipped_score", "shipped_specificity")
+    for article, tag, features, score, specificity in pairs.values_list(*columns):
+        pair = Scored(tag, features, score, shipped_specificity=specificity)
+        found.setdefault(article, []).append(pair)
     return found

@@ -12,7 +12,7 @@ from labeling.shortage import TooFewLabelsError
 from labeling.training.learning import Lesson, learn
 from labeling.training.lessons import leading_pairs, lessons_for, of_latest_articles
 from labeling.training.trials import Trial, split, try_out
-from linking.rankers import correction_of, live_version
+from linking.rankers import correction_of, live_ranker, live_version
 from linking.scoring import PAIRS_KEPT_WHEN_SETTLED
 from linking.versions.models import Kind, RankerVersion
 from linking.versions.switching import lock_versions, locked_live_version, make_live, successor
@@ -34,7 +34,8 @@ def retrain(who: str, now: datetime) -> RankerVersion:
         raise TooFewLabelsError(
             f"{live} has learned all that it can from these labels. Label some newer articles."
         )
-    trial = try_out(test, before, correction, live.threshold)
+    later = leading_pairs(live, {lesson.article for lesson in test}, PAIRS_KEPT_WHEN_SETTLED)
+    trial = try_out(test, later, before, correction, live_ranker().method)
     version = successor(locked_live_version(now), Kind.TRAINED, who, now)
     version.correction = msgspec.to_builtins(correction)
     version.learned_from, version.labels = articles, len(lessons)
@@ -54,7 +55,7 @@ def outcome_of(version: RankerVersion) -> str:
         f"It learned from {counted(version.labels, 'label')} and was tested on {trial.labels:,} "
         f"more, from {counted(trial.articles, 'later article')}. It agreed with "
         f"{trial.new.right:,} of those, and version {version.parent_id} with {trial.live.right:,}. "
-        + (trial.objection or "Its scores were closer to your labels.")
+        + (trial.objection or "Its scores were closer to your labels, and its first tags no worse.")
     )
 
 

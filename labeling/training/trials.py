@@ -9,10 +9,12 @@ import numpy as np
 from scipy import stats
 
 from ingestion.text.plain import counted
-from labeling.evaluation.metrics import auc
 from labeling.shortage import TooFewLabelsError, require_labels
-from labeling.training.learning import Lesson, corrected_scores, losses
+from labeling.training.learning import Candidates, Lesson, corrected_scores, losses
+from labeling.training.showing import first_tags, first_three, show
 from linking.corrections import Correction, log_odds
+from linking.evidence import Evidence
+from linking.rankers import Method
 
 FEWEST_LABELS = 30
 FEWEST_OF_EACH = 5  # relevant and irrelevant
@@ -22,13 +24,16 @@ FEWEST_ARTICLES_TO_TEST = 3
 HELD_BACK = 1 / 3
 ENOUGH_TO_TEST = 300
 CONFIDENCE = 0.8  # that the gain is not luck
-ORDER_MAY_SLIP = 0.01  # in AUC
+MOST_LIKE_GUESSING = 0.05
 
 
 @dataclass(frozen=True)
 class Marks:
     loss: float
-    auc: float
+    first_tags: float
+    first_three: float
+    # The chance that guesses would tell relevant from irrelevant as well as its scores do.
+    like_guessing: float
     right: int  # labels that it agrees with, at the threshold
 
 
@@ -47,8 +52,16 @@ class Trial:
             return "Its scores were no closer to your labels."
         if self.confidence < CONFIDENCE:
             return "Its gain was small enough to be luck."
-        if self.new.auc < self.live.auc - ORDER_MAY_SLIP:
-            return "It put the tags in a worse order."
+        # Careless labels reward any version that is less sure of itself.
+        if self.new.like_guessing > MOST_LIKE_GUESSING:
+            return (
+                "It could not tell the relevant tags from the others. "
+                "Check the latest labels, or add more."
+            )
+        if self.new.first_tags < self.live.first_tags:
+            return "The tags that it put first were worse."
+        if self.new.first_three < self.live.first_three:
+            return "It put the first three tags in a worse order."
         return ""
 
 
@@ -88,15 +101,30 @@ def split(lessons: Sequence[Lesson], seen: Container[int]) -> tuple[list[Lesson]
     return list(lessons[:first_tested]), test
 
 
-def try_out(test: Sequence[Lesson], live: Correction, new: Correction, threshold: float) -> Trial:
+def try_out(
+    test: Sequence[Lesson],
+    candidates: Candidates,
+    live: Correction,
+    new: Correction,
+    method: Method[Evidence],
+) -> Trial:
     answers = np.array([lesson.is_relevant for lesson in test])
     articles, article_of = np.unique([lesson.article for lesson in test], return_inverse=True)
     marks, article_losses = [], []
     for correction in (live, new):
         scores = corrected_scores(test, correction)
         lost = losses(log_odds(scores), answers)
-        right = int(((scores > threshold) == answers).sum())
-        marks.append(Marks(float(lost.mean()), auc(answers, scores), right))
+        shown = show(test, candidates, correction, method)
+        apart = stats.mannwhitneyu(scores[answers], scores[~answers], alternative="greater")
+        marks.append(
+            Marks(
+                loss=float(lost.mean()),
+                first_tags=first_tags(shown),
+                first_three=first_three(shown),
+                like_guessing=float(apart.pvalue),
+                right=int(((scores > method.threshold) == answers).sum()),
+            )
+        )
         article_losses.append(np.bincount(article_of, lost))
     # By article, because one article's pairs are not independent.
     gains = article_losses[0] - article_losses[1]

@@ -7,9 +7,21 @@ import pytest
 from labeling.shortage import TooFewLabelsError
 from labeling.training.curve import curve_of
 from labeling.training.learning import corrected_scores, learn
+from labeling.training.showing import show
 from labeling.training.trials import Marks, Trial, split, try_out
-from linking.corrections import Correction
+from linking.corrections import Correction, Shift
+from linking.rankers import METHODS
 from tests.lesson_factories import HABITS, lesson, lessons
+
+MEANING = METHODS["meaning"]
+
+
+def by_article(pairs):
+    return {one.article: [p for p in pairs if p.article == one.article] for one in pairs}
+
+
+def objection(test, correction, candidates=()):
+    return try_out(test, by_article(candidates), Correction(), correction, MEANING).objection
 
 
 def score_of(correction, tag, shipped):
@@ -18,7 +30,7 @@ def score_of(correction, tag, shipped):
 
 def test_it_learns_which_tags_this_newsroom_wants_and_leaves_others_much_as_they_were():
     correction = learn(lessons(50), {})
-    assert score_of(correction, "isle", 0.6) > 0.85
+    assert score_of(correction, "isle", 0.6) > 0.7
     assert score_of(correction, "promo", 0.8) < 0.4
     assert score_of(correction, "unheard", 0.95) > 0.9
 
@@ -42,7 +54,7 @@ def test_labels_on_leading_tags_do_not_inflate_the_tail():
     taught = lessons(200, [("isle", 0.5, True), ("story", 0.6, True), ("port", 0.4, True)])
     tail = {n: [lesson(f"stray{n}-{k}", 0.1, False, n) for k in range(5)] for n in range(200)}
     held, loose = learn(taught, tail), learn(taught, {})
-    assert score_of(held, "isle", 0.5) > 0.9
+    assert score_of(held, "isle", 0.5) > 0.7
     assert score_of(held, "unheard", 0.1) < 0.15 < score_of(loose, "unheard", 0.1)
     assert score_of(loose, "isle", 0.005) == pytest.approx(0.005)
 
@@ -89,14 +101,50 @@ def test_too_few_labels_says_how_many_more(given, seen, message):
 def test_a_trial_passes_only_a_correction_that_holds_on_later_articles():
     correction = learn(lessons(10), {})
     changed = [(tag, score, score > 0.7) for tag, score, _ in HABITS]
-    assert not try_out(lessons(5), Correction(), correction, 0.75).objection
-    assert "no closer" in try_out(lessons(5, changed), Correction(), correction, 0.75).objection
+    assert not objection(lessons(5), correction)
+    assert "no closer" in objection(lessons(5, changed), correction)
 
 
-def test_a_gain_does_not_excuse_luck_or_a_worse_order():
-    live = Marks(loss=0.5, auc=0.9, right=20)
+def test_a_gain_does_not_excuse_luck():
+    live = Marks(loss=0.5, first_tags=0.8, first_three=0.8, like_guessing=0.001, right=20)
     assert "luck" in Trial(30, 5, live, replace(live, loss=0.4), 0.6).objection
-    assert "order" in Trial(30, 5, live, Marks(0.4, 0.8, 20), 0.99).objection
+
+
+def test_a_tag_that_was_always_relevant_is_not_recommended_where_it_is_a_poor_fit():
+    taught = lessons(200, [("broad", 0.4, True), ("other", 0.4, False), ("story", 0.9, True)])
+    assert 0.2 < score_of(learn(taught, {}), "broad", 0.2) < 0.6
+
+
+def test_a_tag_that_is_only_ever_general_comes_after_a_specific_one():
+    habits = [("broad", 0.95, True), ("story", 0.85, True), ("stray", 0.3, False)]
+    taught = [replace(one, is_specific=one.tag == "story") for one in lessons(40, habits)]
+    candidates = by_article(taught)
+    (before,) = show(taught[:3], candidates, Correction(), MEANING)
+    (after,) = show(taught[:3], candidates, learn(taught, candidates), MEANING)
+    assert (before.grades, after.grades) == ([1, 2, 0], [2, 1, 0])
+
+
+def test_closer_scores_do_not_excuse_putting_an_unjudged_tag_first():
+    lift = Correction(Shift(tags={"isle": 1, "promo": -2, "broad": 3}), reach=4)
+    assert not objection(lessons(5), lift)
+    assert "put first" in objection(lessons(5), lift, lessons(5, [("broad", 0.5, False)]))
+
+
+def test_closer_scores_do_not_excuse_putting_a_general_tag_before_a_specific_one():
+    test = [replace(one, is_specific=one.tag == "story") for one in lessons(5)]
+    lift = Correction(Shift(tags={"isle": 3, "promo": -2}), reach=4)
+    assert "worse order" in objection(test, lift)
+
+
+def test_labels_given_at_random_seldom_put_a_version_live():
+    objections = []
+    for seed in range(40):
+        chance = random.Random(seed)
+        given = [replace(one, is_relevant=chance.random() < 0.5) for one in lessons(10)]
+        taught, test = split(given, ())
+        objections.append(objection(test, learn(taught, {})))
+    assert objections.count("") <= 2
+    assert sum("could not tell" in one for one in objections) > 5
 
 
 def test_precision_is_weighted_to_the_tags_that_are_shown_not_those_that_were_labelled():

@@ -13,10 +13,13 @@ from labeling.training.curve import live_curve
 from labeling.training.retraining import retrain
 from linking.corrections import Correction
 from linking.rankers import METHODS, live_ranker, live_version
+from linking.ranking import rank
 from linking.scoring import rank_all_due_articles
+from linking.subjects import subject_of
 from linking.versions.models import RankerVersion
 from linking.versions.switching import VersionError, make_live, set_threshold
 from tests.factories import DAY, FERRY_TALK, HOUR, NOW, make_article, make_posts, rank_due, tags_of
+from tests.label_factories import score_again
 from tests.lesson_factories import HABITS, label_articles
 
 pytestmark = pytest.mark.django_db
@@ -48,6 +51,21 @@ def test_a_new_version_ranks_current_articles_again_and_rolling_back_restores_th
     make_live(version.parent, NOW)
     rank_all_due_articles(NOW, live_ranker())
     assert article.pairs.get(hashtag__name="ferrystrike").score == shipped
+
+
+def test_grades_teach_the_mark_of_specific_and_the_shipped_one_is_kept():
+    make_posts(*FERRY_TALK)
+    article = make_article()
+    rank_due()
+    for old in label_articles(15, [("ferrystrike", 0.9, True), *HABITS]):
+        old.labels.filter(hashtag__name="ferrystrike").update(grade=1)
+        score_again(old, {"ferrystrike": 0.9})
+        old.pairs.update(features=old.labels.first().features)
+
+    assert retrain("ann", NOW).is_live
+    tag = rank(subject_of(article), NOW, live_ranker()).tags[0]
+    stored = article.pairs.get(hashtag__name="ferrystrike")
+    assert tag.specificity < tag.shipped_specificity == stored.shipped_specificity
 
 
 def test_a_version_that_is_worse_on_later_articles_is_kept_but_can_never_go_live():
@@ -98,7 +116,7 @@ def test_a_version_is_not_used_with_another_ranker_or_other_features(settings, m
     with pytest.raises(VersionError):
         make_live(version, NOW)
     settings.RANKER = "meaning"
-    assert live_ranker().correction.tags["isle"] > 0
+    assert live_ranker().correction.relevance.tags["isle"] > 0
     monkeypatch.setitem(METHODS, "meaning", replace(METHODS["meaning"], features_version=2))
     assert live_ranker().correction == Correction()
 
