@@ -57,6 +57,12 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
+    for argument in arguments:
+        try:
+            argument.encode()
+        except UnicodeEncodeError:  # Postgres would refuse it, and so would the terminal
+            shown = os.fsencode(argument[:80]).decode(errors="replace")
+            raise StartError(f"“{shown}” is not UTF-8. Retype it, or rename the file.") from None
     command, *rest = arguments
     commands = Commands(["intheknow", *arguments])
     if command in OWN_COMMANDS:

@@ -87,6 +87,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "newsrooms.proxy.trust_only_our_proxy",
     "django.middleware.security.SecurityMiddleware",
+    "newsrooms.limits.refuse_large_uploads",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

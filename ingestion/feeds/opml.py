@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from feedparser.encodings import convert_to_utf8
 from lxml import etree
 
 from ingestion.base.http import MOST_BYTES
+from ingestion.feeds.encodings import as_utf8
 from ingestion.feeds.entities import without_entities
 from ingestion.text.plain import one_line
 
@@ -43,7 +43,7 @@ class ListedFeed:
 
 
 def is_opml(content: bytes) -> bool:
-    return bool(OPML_TAG.search(convert_to_utf8({}, content[:4096], {})))
+    return bool(OPML_TAG.search(as_utf8(content[:4096], {})))
 
 
 def read_opml(content: bytes) -> list[ListedFeed]:
@@ -52,7 +52,7 @@ def read_opml(content: bytes) -> list[ListedFeed]:
         raise BadListError(f"The list is larger than {MOST_BYTES // 1_000_000} MB.")
     if not is_opml(content):
         raise BadListError("This is not an OPML list of feeds.")
-    text = COMMENT.sub("", convert_to_utf8({}, content, {}).decode(errors="replace"))
+    text = COMMENT.sub("", as_utf8(content, {}).decode(errors="replace"))
     feeds = []
     for outline in OUTLINE.split(text)[1:]:
         if (attributes := _attributes(outline)).get("xmlurl"):

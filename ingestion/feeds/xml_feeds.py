@@ -8,9 +8,9 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import feedparser
-from feedparser.encodings import convert_to_utf8
 
 from ingestion.feeds.dating import clear_instant
+from ingestion.feeds.encodings import as_utf8
 from ingestion.feeds.entities import without_entities
 from ingestion.feeds.items import Channel, Item, NotAFeedError, UnknownFormatError
 from ingestion.text.plain import html_to_text, one_line
@@ -50,7 +50,7 @@ def read_xml_feed(content: bytes, content_type: str, now: datetime) -> Channel:
 
 def _defused(content: bytes, content_type: str) -> bytes:
     """The feed in UTF-8, without what would make feedparser fail, misread or fill the memory."""
-    utf8: bytes = convert_to_utf8({"content-type": content_type}, content, {})
+    utf8 = as_utf8(content, {"content-type": content_type})
     # An entity that the feed declares itself can be expanded a million times.
     utf8 = utf8.replace(b"<!ENTITY", b"<!IGNORED")
     # Left bare, "M&S" is read as "M&S;", and the "&copy=" of a link as a copyright sign.

@@ -39,6 +39,12 @@ def test_an_unreachable_database_is_named(newsroom):
     assert done.stderr.startswith("intheknow: The database failed")
 
 
+def test_an_argument_that_is_not_utf_8_is_named(newsroom):
+    done = newsroom.run("create_token", os.fsdecode(b"caf\xe9"), check=False)
+    assert (done.returncode, "is not UTF-8" in done.stderr) == (1, True)
+    assert not newsroom.home.exists()
+
+
 def test_a_wheel_holds_every_file_of_the_packages(tmp_path):
     build = [
         sys.executable,
