@@ -11,6 +11,7 @@ from ingestion.articles import keywords, pages, phrases
 from ingestion.base.language_model import language_model
 from ingestion.base.locks import lock_if_free
 from ingestion.base.sweeps import sweep
+from ingestion.base.watchdog import QUICK_LIMIT, SLOW_LIMIT, watchdog
 from ingestion.collecting import throttling
 from ingestion.feeds.polling import poll_due_feeds
 from ingestion.posts import expiry, links
@@ -31,11 +32,13 @@ def nudge(task: Task) -> None:
 
 
 @shared_task
+@watchdog(SLOW_LIMIT)
 def poll_feeds() -> None:
     poll_due_feeds(timezone.now(), on_news=lambda: nudge(extract_keywords))
 
 
 @shared_task
+@watchdog(SLOW_LIMIT)
 def fetch_pages() -> None:
     # One sweep at a time keeps the load on newsrooms' sites low.
     with lock_if_free("pages") as mine:
@@ -46,7 +49,9 @@ def fetch_pages() -> None:
 @shared_task
 def extract_keywords() -> None:
     language_model()  # loaded by the first sweep, so that the first article does not wait for it
-    if sweep(keywords.extract_due_keywords, seconds=1):
+    with watchdog(QUICK_LIMIT):
+        taken = sweep(keywords.extract_due_keywords, seconds=1)
+    if taken:
         refresh_phrases()
 
 
@@ -65,6 +70,7 @@ def expire_posts() -> None:
 
 
 @shared_task
+@watchdog(SLOW_LIMIT)
 def follow_links() -> None:
     with lock_if_free("links") as mine:
         if mine:

@@ -13,6 +13,7 @@ from ingestion.models import Article
 from ingestion.posts.citing import cite
 from ingestion.timing import CURRENT_FOR, POST_RETENTION
 from linking.lookout import newest_post_id
+from linking.meanings import meaning_of
 from linking.models import Pair, Ranking
 from linking.overrides.applying import apply_overrides, lock_pairs
 from linking.pairs import as_pairs
@@ -25,6 +26,10 @@ FIRST_REFRESH = timedelta(minutes=30)
 PAIRS_KEPT_WHEN_SETTLED = 10
 
 
+class UnreadableError(Exception):
+    """The meaning model refuses the article's text, so no tag could be found for it."""
+
+
 def rank_due_articles(now: datetime, ranker: Ranker, *, until_age: timedelta = CURRENT_FOR) -> int:
     """Rank a current article that has no tags yet, or else the newest. Returns 1 if one was due."""
     is_new = Q(ranking=None, published_at__gt=now - CURRENT_FOR)
@@ -32,9 +37,8 @@ def rank_due_articles(now: datetime, ranker: Ranker, *, until_age: timedelta = C
         Case(When(is_new, then=0), default=1), "-published_at", "-id"
     )
     # One at a time, so that a new article waits for one ranking at most.
-    leases = claim(in_turn, "rank_at", now, 1)
+    leases = claim(in_turn, "rank_at", now, 1, needs=meaning_model)
     for lease in leases:
-        meaning_model()  # a missing model is no fault of the article's
         with lease.logging_failure() as article:
             _rank_and_store(lease, min(now, article.current_from + until_age), now, ranker)
     return len(leases)
@@ -67,7 +71,10 @@ def _with_keywords() -> QuerySet[Article]:
 def _rank_and_store(lease: Lease[Article], as_of: datetime, now: datetime, ranker: Ranker) -> None:
     article = lease.row
     last_post_id = newest_post_id()  # first, so that the lookout sees what arrives meanwhile
-    ranked = rank(subject_of(article), as_of, ranker)
+    subject = subject_of(article)
+    if not meaning_of(subject.text).any():
+        raise UnreadableError
+    ranked = rank(subject, as_of, ranker)
     evidence = ranked.evidence
     first_stored_at = min((post.stored_at for post in evidence.matches), default=None)
     ranking = Ranking(

@@ -2,11 +2,12 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from newsrooms.health.views import MetricsView, health_page, healthz
+from newsrooms.health.views import MetricsView, answer_setbacks, health_page, healthz
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/health/", admin.site.admin_view(health_page), name="health"),
+    path("admin/health/set-aside/", admin.site.admin_view(answer_setbacks), name="answer_setbacks"),
     path("admin/password/", include("newsrooms.people.urls")),
     path("admin/", include("newsrooms.desk.urls")),
     path("admin/", admin.site.urls),
@@ -14,4 +15,5 @@ urlpatterns = [
     path("healthz", healthz),
     path("metrics", MetricsView.as_view()),
 ]
+handler400 = "newsrooms.limits.bad_request"
 handler403 = "newsrooms.people.views.forbidden"

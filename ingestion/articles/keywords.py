@@ -17,10 +17,8 @@ BATCH = 50
 
 def extract_due_keywords(now: datetime) -> int:
     """Do one batch, newest first, and make it due for ranking. Returns how many were taken."""
-    leases = claim(Article.objects.defer("body"), "extract_keywords_at", now, BATCH)
-    if not leases:
-        return 0
-    language_model()  # a missing model is no fault of the articles'
+    articles = Article.objects.defer("body")
+    leases = claim(articles, "extract_keywords_at", now, BATCH, needs=language_model)
     for lease in leases:
         with lease.isolated() as article:
             language, found = language_and_keywords(article)

@@ -1,5 +1,6 @@
 """all-MiniLM-L6-v2, which turns a text into a vector that is near those of like meaning."""
 
+import logging
 import math
 import os
 from functools import cache
@@ -11,6 +12,8 @@ from tokenizers import Tokenizer, Truncation
 
 from ingestion.base.downloads import DownloadError, ensure_downloaded
 
+log = logging.getLogger(__name__)
+
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # the ranker's weights are fitted to it
 TOKENIZER, NETWORK = FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
@@ -20,6 +23,7 @@ DIMENSIONS = 384
 MOST_TOKENS = 96
 FIRST_WORD = 1996  # in the vocabulary; signs and single letters come before
 UNLISTED = 36_000
+PLAIN_TEXT = "news"  # if this fails too, the fault is the model's
 
 Vector = NDArray[np.float32]
 
@@ -38,7 +42,19 @@ class MeaningModel:
             raise DownloadError(f"The model in {folder} is damaged: {error}") from error
 
     def embed(self, text: str) -> Vector:
-        """A unit vector. One text at a time: in a batch, its answers depend on the rest."""
+        """A unit vector, or for a text that the model refuses, zeros, which are near nothing."""
+        try:
+            return self._embed(text)
+        except Exception as error:
+            try:
+                self._embed(PLAIN_TEXT)
+            except Exception:
+                raise DownloadError(f"The meaning model has stopped working: {error}") from error
+            log.warning("The meaning model refused a text (%s)", type(error).__name__)
+            return np.zeros(DIMENSIONS, np.float32)
+
+    def _embed(self, text: str) -> Vector:
+        """One text at a time: in a batch, its answers depend on the rest."""
         tokens = self.tokenizer.encode(text, padding=None, truncation=Truncation(MOST_TOKENS))
         ids = np.array([tokens.ids])
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}

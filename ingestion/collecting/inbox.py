@@ -13,7 +13,7 @@ from ingestion.collecting.interests import Interests
 from ingestion.models import Source
 from ingestion.posts.intake import Intake
 from ingestion.posts.links import note_short_links
-from ingestion.sources.deliveries import LATEST_ARRIVAL, Delivery, GapCause
+from ingestion.sources.deliveries import LATEST_ARRIVAL, Delivery, GapCause, IncomingPost
 
 # The reader waits when it is this far ahead, as it soon is in a replay.
 FULL = 10_000
@@ -76,7 +76,7 @@ class Inbox:
         posts = [
             post if post.created_at <= now else replace(post, created_at=now)
             for post in (*delivery.posts, *early_edits)
-            if self.source.kind.is_paid or interests.include(post)
+            if self.source.kind.is_paid or _is_wanted(post, interests)
         ]
         reposts = [one._replace(created_at=min(one.created_at, now)) for one in delivery.reposts]
         return replace(delivery, posts=posts, reposts=reposts)
@@ -93,3 +93,10 @@ class Inbox:
                     self.was_limited = False
                 source.heard_from = source.heard_from or at
                 source.heard_until = max(at, before or at)
+
+
+def _is_wanted(post: IncomingPost, interests: Interests) -> bool:
+    try:
+        return interests.include(post)
+    except Exception:  # storing reads it the same way, and will set it aside
+        return True

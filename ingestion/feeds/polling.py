@@ -30,7 +30,7 @@ class StopPollingError(Exception):
 def poll_due_feeds(now: datetime, on_news: Callable[[], object] = lambda: None) -> int:
     """Poll one batch, calling `on_news` as each feed brings any. Returns how many were taken."""
     active = Feed.objects.filter(is_active=True).select_related("outlet").order_by("poll_at")
-    leases = claim(active, "poll_at", now, BATCH)
+    leases = claim(active, "poll_at", now, BATCH, aside_for=LONGEST_BACKOFF)
     # A thread for each, so that none waits behind a hanging feed. The client spaces them by host.
     for lease, outcome in each_at_once(lambda lease: _read(lease.row, now), leases, BATCH):
         with lease.isolated() as feed:

@@ -3,6 +3,7 @@ from ingestion.models.articles import Article, ArticleAlias, Keyword, StreamPhra
 from ingestion.models.feeds import Feed, Outlet
 from ingestion.models.posts import Citation, Hashtag, Post, PostAlias, PostTag, ShortLink, Tombstone
 from ingestion.models.pulses import Pulse
+from ingestion.models.setbacks import Setback
 from ingestion.models.sources import Gap, HeadStart, Source, Throttle
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "PostAlias",
     "PostTag",
     "Pulse",
+    "Setback",
     "ShortLink",
     "Source",
     "StreamPhrase",

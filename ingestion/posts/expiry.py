@@ -7,7 +7,8 @@ from django.db.models import Exists, OuterRef
 from django.db.models.expressions import RawSQL
 
 from ingestion.base.locks import lock_for_transaction
-from ingestion.models import Account, Citation, Post, ShortLink, Tombstone
+from ingestion.models import Account, Citation, Post, Setback, ShortLink, Tombstone
+from ingestion.models.setbacks import KEPT_FOR
 from ingestion.posts.removal import delete_rows
 from ingestion.posts.standing import WRITING_POSTS
 from ingestion.timing import CITED_POST_RETENTION, POST_RETENTION, X_TEXT_RETENTION
@@ -43,7 +44,8 @@ def drop_unchecked_text(now: datetime) -> int:
 
 
 def forget_old_notes(now: datetime) -> None:
-    """Those about posts, accounts and links that can no longer matter."""
+    """Those about posts, accounts, failures and links that can no longer matter."""
     Tombstone.objects.filter(expires_at__lt=now).delete()
     Account.objects.filter(expires_at__lt=now).delete()
+    Setback.objects.filter(tried_at__lt=now - KEPT_FOR).delete()
     ShortLink.objects.filter(seen_at__lt=now - POST_RETENTION).delete()

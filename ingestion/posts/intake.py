@@ -10,6 +10,7 @@ from django.db import transaction
 from ingestion.base.locks import lock_for_transaction
 from ingestion.models import Post
 from ingestion.posts.removal import change_accounts, delete_rows, remove_posts
+from ingestion.posts.sifting import sift
 from ingestion.posts.standing import WRITING_POSTS, with_reposts
 from ingestion.posts.storing import PostBatch, link_keys, storable_id, store_posts
 from ingestion.sources.deliveries import Delivery, IncomingPost, Repost
@@ -33,18 +34,27 @@ class Intake:
     @classmethod
     def of(cls, deliveries: Iterable[Delivery]) -> Self:
         delivery = Delivery.joining(deliveries)
-        return cls(delivery, PostBatch.of(delivery.posts) if delivery.posts else None)
+        try:
+            return cls(delivery, PostBatch.of(delivery.posts) if delivery.posts else None)
+        except Exception:  # storing meets it again, and finds the post at fault
+            return cls(delivery, None)
 
     @transaction.atomic
     def store(self, now: datetime) -> Applied:
+        """A post that cannot be stored is set aside, and the others go in."""
         if not self.delivery:
             return Applied(0, 0)
         lock_for_transaction(WRITING_POSTS)
-        change_accounts(self.delivery.accounts, now)
-        new = self.batch.store(now) if self.batch else 0
-        _edit(self.delivery.edits, now)
-        new += store_posts(_with_their_originals(self.delivery.reposts), now)
-        return Applied(new, remove_posts(self.delivery.removals, now))
+        parts = sift(self.delivery, lambda part: self._apply(part, now), now)
+        return Applied(sum(part.new for part in parts), sum(part.removed for part in parts))
+
+    def _apply(self, part: Delivery, now: datetime) -> Applied:
+        change_accounts(part.accounts, now)
+        prepared = self.batch if part is self.delivery else None
+        new = prepared.store(now) if prepared else store_posts(part.posts, now)
+        _edit(part.edits, now)
+        new += store_posts(_with_their_originals(part.reposts), now)
+        return Applied(new, remove_posts(part.removals, now))
 
 
 def _stored(keys: set[tuple[str, str]]) -> dict[tuple[str, str], Post]:

@@ -3,8 +3,11 @@
 from collections.abc import Collection, Iterable
 
 from django.db import connection
+from django.utils import timezone
 
 from ingestion.base.meaning_model import Vector, meaning_model
+from ingestion.base.setbacks import set_aside
+from ingestion.models import Setback
 from ingestion.text.hashtags import as_prose
 from linking.evidence import SeenPost
 from linking.meanings import packed, unpacked
@@ -42,6 +45,8 @@ def vectors_by_id(ids: Collection[int]) -> dict[int, Vector]:
         stored = {id: vector for id, vector, _ in rows if vector}
         if new := {id: _embed(text) for id, vector, text in rows if not vector}:
             cursor.execute(INSERT_VECTORS, [list(new), list(new.values())])
+    for id in (id for id, vector in new.items() if not any(vector)):
+        set_aside(Setback.Step.MEANING, str(id), "", timezone.now())
     return dict(zip(stored | new, unpacked((stored | new).values()), strict=True))
 
 

@@ -34,8 +34,7 @@ def group_due_articles(now: datetime) -> int:
         .defer("article__body")
         .order_by(Case(is_current, default=1), "article__published_at", "pk")
     )
-    if leases := claim(in_turn, "group_at", now, BATCH):
-        meaning_model()  # a missing model is no fault of the article's
+    if leases := claim(in_turn, "group_at", now, BATCH, needs=meaning_model):
         with lock_when_free(LOCK):
             _group(leases, now)
     return len(leases)

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from ingestion.base.locks import lock_if_free
 from ingestion.base.sweeps import sweep
+from ingestion.base.watchdog import SLOW_LIMIT, watchdog
 from newsrooms.alerts.delivery import deliver_due
 from newsrooms.alerts.notices import review_silence
 from newsrooms.alerts.schedule import queue_due_briefs
@@ -12,6 +13,7 @@ from newsrooms.alerts.watching import watch
 
 
 @shared_task
+@watchdog(SLOW_LIMIT)
 def watch_reaction() -> None:
     with lock_if_free("reaction") as mine:
         if mine:

@@ -18,6 +18,7 @@ FIGURES = {
     "source_lag_seconds": "Since the moment up to which a source has been heard.",
     "waiting": "Articles due for a step, or messages not yet sent to a channel.",
     "longest_wait_seconds": "Since the first of those came due.",
+    "set_aside": "Articles, posts and other rows that kept failing.",
     "posts": "Stored posts, estimated from a sample.",
     "post_bytes": "Size of the posts, with their tags, vectors and indexes.",
     "post_bytes_projected": "Where that levels off at the last day's rate.",

@@ -9,6 +9,7 @@ from newsrooms.health.checks import Check
 from newsrooms.health.deliveries import check_deliveries
 from newsrooms.health.feeds import check_feeds
 from newsrooms.health.processes import check_processes
+from newsrooms.health.setbacks import check_setbacks
 from newsrooms.health.sources import check_sources
 from newsrooms.health.storage import check_storage
 
@@ -17,6 +18,7 @@ AREAS: dict[str, Callable[[datetime], list[Check]]] = {
     "feeds": check_feeds,
     "sources": check_sources,
     "backlog": check_backlog,
+    "failures": check_setbacks,
     "deliveries": check_deliveries,
     "storage": check_storage,
 }

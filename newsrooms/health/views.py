@@ -2,22 +2,27 @@
 
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
+from django.core.exceptions import BadRequest
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from ingestion.text.plain import counted, storable
 from newsrooms.health.checks import State
 from newsrooms.health.metrics import Metrics
 from newsrooms.health.processes import check_processes
 from newsrooms.health.report import check_everything
+from newsrooms.health.setbacks import everything_set_aside, latest_set_aside, try_again
 
 # An area's errors are shown only to those who may open the list that they come from.
 LISTS = {
@@ -35,9 +40,28 @@ def health_page(request: HttpRequest) -> HttpResponse:
         "title": "Health",
         "now": now,
         "areas": [(area, _list_of(area.name, request)) for area in areas],
+        "set_aside": latest_set_aside() if request.user.has_perm("ingestion.view_article") else [],
         "troubles": [check for area in areas for check in area.checks if check.is_trouble],
     }
     return TemplateResponse(request, "desk/health.html", context)
+
+
+@permission_required("ingestion.change_setback", raise_exception=True)
+@require_POST
+def answer_setbacks(request: HttpRequest) -> HttpResponse:
+    """For the one that is named, or else for all."""
+    setbacks, answer = everything_set_aside(), request.POST.get("answer")
+    if "key" in request.POST:
+        step, key = (storable(request.POST.get(name, "")) for name in ("step", "key"))
+        setbacks = setbacks.filter(step=step, key=key)
+    if answer == "retry":
+        count = try_again(setbacks, timezone.now())
+        messages.success(request, f"{counted(count, 'item')} will be tried again.")
+    elif answer == "dismiss":
+        messages.success(request, f"Dismissed {counted(setbacks.delete()[0], 'item')}.")
+    else:
+        raise BadRequest
+    return redirect("health")
 
 
 def _list_of(area: str, request: HttpRequest) -> dict[str, str] | None:

@@ -35,7 +35,7 @@ _VIEWER = {
 }
 _LABELER = _VIEWER | {"labeling.add_label"}
 _EDITOR = _LABELER | {
-    *_may("change", "ingestion", "keyword"),
+    *_may("change", "ingestion", "keyword setback"),
     *_may("add change delete", "ingestion", "listedaccount"),
     *_may("change", "linking", "override story lead"),
     *_may("view add delete", "linking", "blockedtag"),

@@ -36,5 +36,5 @@ def test_failed_work_is_undone_logged_and_tried_again(caplog):
     with lease.isolated():
         lease.finish()
         Article.objects.update(headline=None)
-    assert "will be tried again" in caplog.text
+    assert "failed" in caplog.text
     assert len(claim_due(NOW + LEASE_TIME)) == 1

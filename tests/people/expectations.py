@@ -61,6 +61,7 @@ PAGES = {
     "alerts_alert_answer": EDITOR,
     "alerts_channel_press": EDITOR,
     "alerts_rule_preview": EDITOR,
+    "answer_setbacks": EDITOR,
     "api-docs": ANYONE,  # these two hold no data
     "api-schema": ANYONE,
     "app_list": VIEWER,
