@@ -40,12 +40,15 @@ class Sparkline(NamedTuple):
 
 def charts_of(report: Report) -> list[Chart]:
     """Each on its own scale, since far more people discuss a subject than share one article."""
+    series = [*report.series]
+    if len(series) > 1 and series[-1][0] - series[-2][0] < SPAN / 2:
+        del series[-2]  # the latest half hour is mostly the same posts
     return [
         _chart(
             f"People {title}, each half hour",
             [
                 (end, getattr(counts, name), counts.is_partial) if counts else (end, None, True)
-                for end, counts in report.series
+                for end, counts in series
             ],
         )
         for title, name in (("sharing it", "sharing"), ("discussing its subject", "discussing"))
@@ -69,7 +72,7 @@ def chart_of_tag(hashtag: Hashtag) -> Chart | None:
 
 def sparklines(reactions: Mapping[int, Reaction | None], now: datetime) -> dict[int, Sparkline]:
     """By article: its last hours, sharing and discussion together, ending with this moment."""
-    first = period_end(now) - SPAN * (SPARKLINE_BARS - 1)
+    first = period_end(now - SPAN / 2) - SPAN * (SPARKLINE_BARS - 1)
     people: dict[int, dict[int, int]] = {article: {} for article in reactions}
     readings = Reading.objects.filter(article__in=people, end__range=(first, now))
     for article, end, count in readings.exclude(coverage=0, post_ids=[]).values_list(

@@ -26,6 +26,11 @@ def chance(score: float) -> str:
 
 
 @register.filter
+def times(multiple: float) -> str:
+    return f"{multiple:,.{1 if 0 < multiple < 3 else 0}f}×"
+
+
+@register.filter
 def to_copy(pairs: Iterable[Pair]) -> str:
     return " ".join(str(pair.hashtag) for pair in pairs if pair.recommended)
 

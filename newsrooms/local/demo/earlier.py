@@ -1,6 +1,7 @@
 """The hours before the demo starts, so that its charts have something to show."""
 
 import random
+import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import count
@@ -13,6 +14,7 @@ from ingestion.sources.deliveries import IncomingPost
 LISTENED_FOR = timedelta(hours=12)
 HALF_HOUR = timedelta(minutes=30)
 HALF_LIFE = timedelta(hours=3)  # of an article's readers
+NOT_PROSE = re.compile(r"^\w+:|#\w+|\{.*?\}")
 NEIGHBOURS = 40  # who post on other things in each half hour
 
 
@@ -27,6 +29,9 @@ def store_earlier_posts(day: dict[str, Any], addresses: dict[str, str], now: dat
         remarks = day["earlier"]["remarks"]
         for at in _share_times(published, now, article.get("readers", 0), chance):
             said.append((at, chance.choice(remarks), addresses[article["slug"]]))
+        if lines := day["conversations"].get(article.get("talk")):
+            for at in _share_times(published, now - HALF_HOUR, 2 * len(lines), chance):
+                said.append((at, NOT_PROSE.sub("", chance.choice(lines)).strip(), ""))
     posts = [
         IncomingPost(
             network="bluesky",
