@@ -109,6 +109,7 @@ def _most_useful(sitting: Sitting, now: datetime) -> list[Pair | Label]:
         ~Exists(sitting.set_aside().filter(**SAME_PAIR)),
         origin=Origin.LABELER,
         article__in=_latest(),
+        hashtag__block=None,
     ).exclude(who=sitting.who)
     again = list(graded_once.order_by(PAIRS_LOT)[:BATCH])
     rows: list[Pair | Label] = [

@@ -20,6 +20,7 @@ from linking.pairs import as_pairs
 from linking.rankers import Ranker
 from linking.ranking import Ranked, rank
 from linking.silence import why_nothing
+from linking.stories.profiles import make_due
 from linking.subjects import subject_of
 
 FIRST_REFRESH = timedelta(minutes=30)
@@ -116,5 +117,6 @@ def _replace_pairs(article: Article, ranked: Ranked, as_of: datetime, now: datet
     Pair.objects.filter(article=article).delete()
     Pair.objects.bulk_create(pairs)
     apply_overrides([article.pk], as_of)
+    make_due([article.pk], as_of)
     shown = article.pairs.filter(recommended=True).values_list("example_ids", flat=True)
     cite({id for ids in shown for id in ids}, f"article {article.pk}", now)

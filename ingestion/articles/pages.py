@@ -21,7 +21,8 @@ def fetch_due_pages(now: datetime) -> int:
     requests = ((lease, _request(lease.row)) for lease in leases)
     for lease, outcome in fetch_each(requests, AT_ONCE):
         with lease.isolated() as article:
-            this_article = Article.objects.filter(pk=article.pk)
+            # Unless its text was pushed meanwhile, which ends the lease.
+            this_article = Article.objects.filter(pk=article.pk, fetch_page_at=lease.until)
             try:
                 this_article.update(body=_body(outcome), page_error="", rank_at=now)
             except FetchError as error:

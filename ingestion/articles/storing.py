@@ -102,10 +102,12 @@ def _update(
     only_adds = feed and article.is_pushed
     changes: dict[str, object] = {
         name: value
-        for name in ("headline", "summary", "body", "section")
+        for name in ("headline", "summary", "body", "section", "declared_language")
         if (value := getattr(item, name)) and value != getattr(article, name)
         if not (only_adds and getattr(article, name))
     }
+    if "body" in changes:
+        changes["fetch_page_at"] = None
     if item.url_key != url_key(article.url):
         changes["url"] = item.url
     # A feed re-dates an article at every edit, but a file with a new date is a correction.

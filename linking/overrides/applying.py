@@ -6,6 +6,8 @@ The outcome is written on the pairs, so the desk, the API, stories and alerts al
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 
+from django.db import connection
+
 from ingestion.base.locks import lock_for_transaction
 from ingestion.models import Article, Hashtag
 from linking.gathering.tags import look_up_tags
@@ -17,7 +19,17 @@ from linking.subjects import window_of
 from linking.voices import independent
 
 OUTCOME = ["position", "recommended", "verdict"]
+READ = [*OUTCOME, "article", "hashtag", "rankers_position", "is_sure"]
 ORDER = [Verdict.PINNED, "", Verdict.REJECTED, Verdict.BLOCKED]
+
+# Blocking a common tag changes thousands of pairs, and `bulk_update` takes a millisecond for each.
+SAVE_OUTCOMES = """
+    UPDATE linking_pair AS pair
+    SET position = new.position, recommended = new.recommended, verdict = new.verdict
+    FROM unnest(%s::bigint[], %s::int[], %s::bool[], %s::text[])
+        AS new (id, position, recommended, verdict)
+    WHERE pair.id = new.id
+"""
 
 
 def lock_pairs() -> None:
@@ -52,7 +64,7 @@ def why_nothing_shown(pairs: Iterable[Pair], silence: str) -> str:
 def apply_overrides(article_ids: Collection[int], now: datetime) -> None:
     """Bring these articles' pairs into line with what editors have decided. Needs `lock_pairs`."""
     pairs: dict[int, list[Pair]] = {id: [] for id in article_ids}
-    for pair in Pair.objects.filter(article__in=article_ids).defer("features", "reasons"):
+    for pair in Pair.objects.filter(article__in=article_ids).only(*READ):
         pairs[pair.article_id].append(pair)
     verdicts: dict[int, dict[int, str]] = {id: {} for id in article_ids}
     for override in Override.objects.filter(article__in=article_ids):
@@ -61,8 +73,9 @@ def apply_overrides(article_ids: Collection[int], now: datetime) -> None:
         if all(pair.hashtag_id != hashtag for pair in pairs[article]):
             pairs[article].append(_add_pair(override.article, override.hashtag, now))
     blocked = blocked_among(pair.hashtag_id for own in pairs.values() for pair in own)
-    changed = []
+    changed, retagged = [], []
     for article, own in pairs.items():
+        shown_before = _shown(own)
         for pair in [*own]:
             if pair.rankers_position is None and pair.hashtag_id not in verdicts[article]:
                 own.remove(pair)
@@ -70,13 +83,25 @@ def apply_overrides(article_ids: Collection[int], now: datetime) -> None:
         before = {pair.pk: _outcome(pair) for pair in own}
         shown = arranged(own, verdicts[article] | blocked)
         changed += [pair for pair in shown if _outcome(pair) != before[pair.pk]]
-    Pair.objects.bulk_update(changed, OUTCOME, batch_size=500)
+        retagged += [article] if _shown(own) != shown_before else []
+    _save_outcomes(changed)
     _explain(pairs)
-    make_due(article_ids, now)
+    make_due(retagged, now)
 
 
 def _outcome(pair: Pair) -> list[object]:
     return [getattr(pair, name) for name in OUTCOME]
+
+
+def _shown(pairs: Iterable[Pair]) -> set[tuple[int, str]]:
+    return {(pair.hashtag_id, pair.verdict) for pair in pairs if pair.recommended}
+
+
+def _save_outcomes(pairs: Collection[Pair]) -> None:
+    if pairs:
+        columns = [[getattr(pair, name) for pair in pairs] for name in ("pk", *OUTCOME)]
+        with connection.cursor() as cursor:
+            cursor.execute(SAVE_OUTCOMES, columns)
 
 
 def _explain(pairs: Mapping[int, list[Pair]]) -> None:

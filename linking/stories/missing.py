@@ -93,7 +93,9 @@ def _conversations(beats: Beats, now: datetime) -> Iterator[Lead]:
         article__outlet__is_ours=True,
         article__published_at__range=(now - LOOK_BACK, now),
     )
-    wanted = Hashtag.objects.filter(~Exists(ours), pk__in=rises, lead__dismissed_at=None)
+    wanted = Hashtag.objects.filter(
+        ~Exists(ours), pk__in=rises, lead__dismissed_at=None, block=None
+    )
     steepest = sorted(wanted, key=lambda tag: -rises[tag.pk].multiple)[:MOST_RISES]
     for tag in look_up_tags([tag.name for tag in steepest], [], (now - HOUR, now)):
         if not withheld(tag) and (

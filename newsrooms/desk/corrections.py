@@ -16,6 +16,7 @@ from ingestion.posts.profiles import block_author
 from ingestion.text.hashtags import find_hashtags, tag_name
 from ingestion.text.keywords import typed_keywords
 from labeling.verdicts import rule_on
+from linking.models import Ranking
 from linking.overrides.editing import set_blocked
 from newsrooms.desk.pages import staff_view
 
@@ -47,6 +48,9 @@ def correct_tag(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def correct_keywords(request: HttpRequest, pk: int) -> HttpResponse:
     article, now = get_object_or_404(Article, pk=pk), timezone.now()
+    if Ranking.objects.filter(article=article, whole_until__lt=now).exists():
+        messages.error(request, "Its posts have expired, so it cannot be ranked again. Add a tag.")
+        return _back(request, article)
     try:
         keywords = typed_keywords(request.POST.get("keywords", ""))
     except ValueError as error:

@@ -71,8 +71,7 @@ class Filters(forms.Form):
             articles = articles.filter(outlet__is_ours=not outlet)
         if section := wanted.get("section"):
             articles = articles.filter(section=section)
-        for word in wanted.get("q", "").split():
-            articles = articles.filter(_mentions(word))
+        articles = articles.filter(*map(mentions, wanted.get("q", "").split()))
         _, key = ORDERS[wanted.get("order", "")]
         return articles.order_by(key.desc(nulls_last=True), "-published_at", "-id")
 
@@ -120,7 +119,8 @@ def _listing(request: HttpRequest, now: datetime) -> dict[str, Any]:
     return {"filters": filters, "page": page, "rows": rows, "is_archive": not ids}
 
 
-def _mentions(word: str) -> Q:
+def mentions(word: str) -> Q:
+    """Articles with the word, or for which the #hashtag is recommended."""
     if word.startswith("#"):
         tagged = Pair.objects.filter(recommended=True, hashtag__name=tag_name(word))
         return Q(pk__in=tagged.values("article"))

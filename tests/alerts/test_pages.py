@@ -70,7 +70,7 @@ def test_half_of_the_quiet_hours_is_refused(admin_client):
 
 def test_an_articles_page_shows_its_reaction(admin_client, alert):
     page = admin_client.get(url(Article, "change", alert.article_id)).text
-    for part in ("20 times the usual", "Most: 40", "Best posts", "not collected"):
+    for part in ("20× the usual", "Most:&nbsp;40", "Best posts", "not collected"):
         assert part in page
 
 

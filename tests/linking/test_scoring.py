@@ -3,7 +3,7 @@ from django.core.management import call_command
 
 from ingestion.models import Article
 from ingestion.posts.expiry import delete_expired_posts
-from linking.clusters import clusters
+from linking.clusters import cluster_sizes, with_members
 from linking.models import Pair, Ranking
 from linking.rankers import shipped_ranker
 from linking.scoring import rank_due_articles, score_the_day
@@ -106,8 +106,8 @@ def test_articles_that_share_a_tag_form_a_story_though_their_headlines_differ():
     second = make_article("Ferries to the island stop as crews walk out", ["crews", "island"])
     make_article("Whale in the estuary", ["whale", "estuary"])
     rank_due()
-    (story,) = clusters()
-    assert (story.name, story.size) == ("ferrystrike", 2)
+    (story,) = with_members(cluster_sizes())
+    assert (story.hashtag.name, story.size) == ("ferrystrike", 2)
     assert {pair.article for pair in story.members} == {first, second}
     assert story.members[0].score > story.members[1].score
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.contrib.auth.models import Permission
+from django.contrib.auth.models import Permission, User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -11,13 +11,16 @@ from django.urls import reverse
 from ingestion.articles.phrases import refresh_phrases
 from ingestion.models import Article, Feed, Gap, Hashtag, ListedAccount, Post, Source, Throttle
 from linking.overrides.editing import set_blocked
+from linking.stories.editing import add_article
 from linking.stories.models import Lead
 from linking.versions.models import RankerVersion
+from linking.versions.switching import set_threshold
 from newsrooms.alerts.models import Alert, Channel, Rule
 from newsrooms.api.models import Token
+from newsrooms.people.roles import Role, give_role
 from tests.factories import FERRY_TALK, HEADLINE, NOW, make_article, make_posts, rank_due
 from tests.label_factories import make_label
-from tests.story_factories import group_due
+from tests.story_factories import give_tags, group_due
 
 pytestmark = pytest.mark.django_db
 
@@ -77,21 +80,47 @@ def test_every_page_opens_for_staff_only_and_keeps_text_as_text(
         assert client.get(page).status_code == 302
 
 
-@pytest.mark.parametrize("page", ["/admin/", *(url(model, "changelist") for model in MODELS)])
-def test_queries_do_not_grow_with_rows(admin_client, newsroom, page):
-    def queries():
-        with CaptureQueriesContext(connection) as captured:
-            admin_client.get(page)
-        return len(captured)
+def add_a_row_to_every_list(number):
+    name = f"name{number}"
+    make_posts(f"Ferry strike #{name}", f"Another ferry strike #other{name}")
+    article = make_article(keywords=["ferry", "strike", name], url=f"https://{name}.example/1")
+    give_tags(make_article(f"All about {name}", [name, "other"]), name, f"other{name}")
+    Feed.objects.create(outlet=article.outlet, url=f"https://{name}.example/rss")
+    source = Source.objects.create(network="mastodon", url=f"https://{name}.example")
+    Gap.objects.create(source=source, start=NOW, end=NOW, cause="outage")
+    Throttle.objects.create(phrase=name, percent=5, posts_per_hour=900, start=NOW, end=NOW)
+    ListedAccount.objects.create(network="x", handle=name)
+    set_blocked(Hashtag.objects.get(name=f"other{name}"), True, NOW)
+    make_label(article, name, 1, who=name)
+    set_threshold(0.7 + number / 100, name, NOW)
+    figures = {"people": 20, "multiple": 5, "raised_at": NOW, "last_surged_at": NOW}
+    rule = Rule.objects.create(name=name)
+    alert = Alert.objects.create(rule=rule, kind="sharing", article=article, **figures)
+    Channel.objects.create(name=name).deliveries.create(kind="alert", alert=alert, first_due_at=NOW)
+    Token(name=name).issue()
+    give_role(User.objects.create_user(name), Role.EDITOR)
 
-    few = queries()
-    for number in range(5):
-        make_posts(f"Ferry strike #other{number}")
-        make_article(keywords=["ferry", "strike", f"word{number}"])
-    rank_due()
-    group_due()
-    refresh_phrases(NOW)
-    assert queries() == few
+
+def test_no_lists_queries_grow_with_its_rows(admin_client, newsroom):
+    def rows_and_queries(more):
+        for number in more:
+            add_a_row_to_every_list(number)
+        rank_due()
+        group_due()
+        add_article(make_article("A story by itself", []), None)
+        refresh_phrases(NOW)
+        queries = {}
+        for page in ("/admin/", *(url(model, "changelist") for model in MODELS)):
+            admin_client.get(page)  # the first visit fills caches
+            with CaptureQueriesContext(connection) as captured:
+                assert admin_client.get(page).status_code == 200
+            queries[page] = len(captured)
+        return {model: model.objects.count() for model in MODELS}, queries
+
+    few_rows, few_queries = rows_and_queries([0])
+    more_rows, more_queries = rows_and_queries([1, 2, 3])
+    assert [model for model in MODELS if more_rows[model] <= few_rows[model]] == []
+    assert more_queries == few_queries
 
 
 def test_the_home_page_shows_ranked_hashtags_and_trouble(admin_client, newsroom):

@@ -2,18 +2,23 @@ from typing import Any
 
 from django.conf.locale import LANG_INFO
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
+from unfold.paginator import InfinitePaginator
 
 from ingestion.models import Article, Keyword, StreamPhrase
 from ingestion.models.articles import TAKEN_FOR_ENGLISH
+from ingestion.text.plain import one_line
+from ingestion.text.urls import is_web_url
+from linking.deleting import delete_articles
 from linking.pairs import with_examples
+from linking.reaction.models import Reading
 from linking.reaction.reports import report_on
 from newsrooms.desk.admin.base import DeletableAdmin, ReadOnlyAdmin, article_link, outside_link
 from newsrooms.desk.charts import charts_of
-from newsrooms.desk.now import with_top_pairs
+from newsrooms.desk.now import mentions, with_top_pairs
 from newsrooms.desk.templatetags.desk import to_copy
 
 PAIRS_SHOWN = 10
@@ -38,7 +43,9 @@ class LanguageFilter(admin.SimpleListFilter):
 class ArticleAdmin(DeletableAdmin):
     list_display = ["headline", "hashtags", "outlet", "published_at"]
     list_filter = ["outlet", "published_at", LanguageFilter]
-    search_fields = ["headline", "summary", "url"]
+    search_fields = ["headline"]
+    search_help_text = "Words, a #hashtag or an address"
+    paginator = InfinitePaginator  # counting a search would read every article
     fields = [
         "address",
         "written_in",
@@ -54,10 +61,32 @@ class ArticleAdmin(DeletableAdmin):
         "Section": "section",
         "Published": "published_at",
         "Hashtags": lambda article: to_copy(article.top_pairs),
+        "Most sharing in half an hour": lambda article: article.most_sharing,
+        "Most discussing in half an hour": lambda article: article.most_discussing,
     }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Article]:
         return with_top_pairs(super().get_queryset(request))
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        if is_web_url(typed := one_line(search_term)):
+            return queryset.at_url(typed), False
+        return queryset.filter(*map(mentions, typed.split())), False
+
+    def csv_rows(self, request: HttpRequest) -> QuerySet[Any]:
+        readings = Reading.objects.filter(article=OuterRef("pk"))
+        peaks = {
+            f"most_{kind}": Subquery(readings.order_by(f"-{kind}").values(kind)[:1])
+            for kind in ("sharing", "discussing")
+        }
+        rows: QuerySet[Any] = super().csv_rows(request).annotate(**peaks)
+        return rows
+
+    def delete_model(self, request: HttpRequest, obj: Article) -> None:
+        delete_articles([obj.pk])
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Article]) -> None:
+        delete_articles(list(queryset.values_list("pk", flat=True)))
 
     def page_context(self, row: Article) -> dict[str, Any]:
         pairs = row.pairs.filter(Q(position__lte=PAIRS_SHOWN) | ~Q(verdict=""))

@@ -26,6 +26,11 @@ class DeskAdmin(ModelAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [self.csv_url(), *super().get_urls()]
 
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        if any("\0" in value for _, values in request.GET.lists() for value in values):
+            raise BadRequest("A list cannot be filtered by a NUL character.")
+        return super().get_changelist_instance(request)
+
     def csv_url(self) -> URLPattern:
         view = self.admin_site.admin_view(require_GET(self.download_csv))
         name = f"{self.opts.app_label}_{self.opts.model_name}_csv"

@@ -80,7 +80,7 @@ class PostAdmin(DeletableAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Post], search_term: str
     ) -> Any:
-        return search_posts(queryset, search_term.replace("\0", "")), False
+        return search_posts(queryset, search_term), False
 
     def delete_model(self, request: HttpRequest, obj: Post) -> None:
         self.delete_queryset(request, Post.objects.filter(pk=obj.pk))
