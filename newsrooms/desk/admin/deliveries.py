@@ -16,7 +16,7 @@ LOOKUPS = ("channel__id__exact", "alert__id__exact", "kind__exact", "state__exac
 class DeliveryAdmin(ReadOnlyAdmin):
     list_display = ["message", "channel", "outcome", "first_due_at", "attempts", "error"]
     list_filter = ["state", "kind", "channel"]
-    list_select_related = ["channel", "alert__article", "incident"]
+    list_select_related = ["channel", "alert__article__outlet", "incident"]
     fields = [*list_display, "sent_at", "send_at", "key"]
     actions = ["send_selected_again"]
     when_empty = "Every message to a channel is noted here. Open a channel to send it a test."
