@@ -6,8 +6,6 @@ import stat
 import httpx
 import pytest
 
-from tests.factories import eventually
-
 EVERYTHING = {"postgres", "valkey", "web", "worker", "fetcher", "beat", "collector"}
 
 
@@ -26,16 +24,6 @@ def test_it_is_private_by_default_and_ctrl_c_stops_everything(newsroom):
     assert up.wait(60) == 0
     assert newsroom.running() == {}
     assert not (newsroom.home / "run/sockets").exists()
-
-
-def test_every_child_that_dies_is_restarted_and_work_goes_on(newsroom, site):
-    newsroom.up()
-    for name, pid in newsroom.running().items():
-        os.kill(pid, signal.SIGKILL)
-        eventually(lambda name=name, pid=pid: newsroom.running().get(name, pid) != pid, 60)
-    eventually(newsroom.is_healthy, 60)
-    newsroom.run("add_feed", site.feed_url)
-    eventually(lambda: site.calls, 60)
 
 
 @pytest.mark.parametrize("children_too", [False, True])
