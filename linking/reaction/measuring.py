@@ -25,6 +25,7 @@ OWN_PAST = timedelta(hours=6)
 # The latest reading overlaps the moving half hour, so it is compared only once it is this old.
 COMPARED_AFTER = timedelta(minutes=10)
 LEAST_COVERAGE = 0.1
+LEAST_LISTENED = 0.3  # of an article's first half hour, for that to show its subject's level
 POSTS_KEPT = 60
 
 
@@ -33,7 +34,7 @@ class Past(NamedTuple):
     bustle: float
     sharing: int
     discussing: int
-    was_listened_for: bool
+    listened: float
     is_sampled: bool
 
 
@@ -101,17 +102,21 @@ def _is_rising(tally: Tally, past: Sequence[Past], baseline: Baseline) -> bool:
     if tally.outruns_budget:  # so a rise cannot show in its counts
         return True
     outlet, talk = tally.article.outlet_id, tally.discussion
+    heard = [one for one in past if one.listened >= LEAST_LISTENED and not one.is_sampled]
     if_unchanged = [
         one.discussing
+        / one.listened
         * tally.bustle
         / one.bustle
         * baseline.fading(outlet, one.age, tally.age, tally.bustle)
-        for one in past
-        if one.was_listened_for and not one.is_sampled
+        for one in heard
     ]
+    half_hours = sum(one.listened for one in heard)
     since = max(tally.listened_from, tally.coverage.steady_since)
     times = [post.created_at for post in talk.found]
-    return is_above_its_past(talk.people, if_unchanged) or is_climbing(times, since, tally.end)
+    return is_above_its_past(talk.people, if_unchanged, half_hours) or is_climbing(
+        times, since, tally.end
+    )
 
 
 def _surge(tally: Tally, kind: Surge.Kind, people: int, usual: float) -> Surge:

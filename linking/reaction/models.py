@@ -64,7 +64,9 @@ class Reading(Counts):
     age = models.PositiveSmallIntegerField(help_text="The number of the article's band of age.")
     bustle = models.FloatField(help_text="How many people were posting on other things.")
     coverage = models.FloatField(help_text="The share of the period that was collected.")
-    was_listened_for = models.BooleanField(help_text="Its phrases were matched throughout.")
+    listened = models.FloatField(
+        default=1, help_text="The share in which its phrases were matched."
+    )
     is_sampled = models.BooleanField(db_default=False)
 
     class Meta:

@@ -76,12 +76,11 @@ def measure_due_periods(now: datetime) -> int:
 
 
 def _reading(tally: Tally) -> Reading:
-    was_listened_for = tally.listened_from <= tally.end - SPAN
     return Reading(
         **tally.counts(),
         age=tally.age,
         bustle=tally.bustle,
         coverage=tally.coverage.share,
-        was_listened_for=was_listened_for,
+        listened=min(max((tally.end - tally.listened_from) / SPAN, 0), 1),
         is_sampled=tally.is_sampled,
     )

@@ -72,12 +72,13 @@ def is_unusual(people: int, usual: float) -> bool:
     return people >= FEWEST_PEOPLE and people >= LEAST_MULTIPLE * usual
 
 
-def is_above_its_past(people: int, if_unchanged: Sequence[float]) -> bool:
+def is_above_its_past(people: int, if_unchanged: Sequence[float], half_hours: float) -> bool:
     """Some subjects are always much discussed, and that is not news."""
     if not if_unchanged:
         return False
     expected = statistics.median(if_unchanged)
-    return people >= max(RISE * expected, expected + BEYOND_CHANCE * math.sqrt(expected))
+    chance = math.sqrt(expected / min(half_hours, 1))  # a shorter past is less sure
+    return people >= max(RISE * expected, expected + BEYOND_CHANCE * chance)
 
 
 def is_climbing(times: Sequence[datetime], since: datetime, now: datetime) -> bool:
