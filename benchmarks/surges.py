@@ -82,6 +82,9 @@ def report(planted: list[Planted], alerts: list[Raised]) -> None:
                 age = surge.start - surge.item.published
                 what = f"{surge.shape} of {surge.kind}, {age} min after {surge.item.title!r}"
                 print(f"  late by {delays[-1]} min: {what}")
+                for at, urls, words in alerts:
+                    if surge.item.url in urls:
+                        print(f"    alerted {at - reached:+.0f} min from then: {words}")
     in_time = sum(delay <= WITHIN for delay in delays)
     print(f"{len(delays)} of {len(planted)} surges reached {MULTIPLE} times and {PEOPLE} people")
     print(f"{in_time} ({in_time / len(delays):.0%}) alerted within {WITHIN} minutes")
