@@ -20,7 +20,7 @@ from newsrooms.local.services import embedded_services
 
 SURGES = 50
 MULTIPLE, PEOPLE, WITHIN = 5, 15, 10
-STEP = timedelta(minutes=2)
+STEP = timedelta(minutes=1)  # the longest that the live loop rests
 
 Raised = tuple[float, set[str], str]  # the minute, the addresses of its articles, and its words
 
