@@ -2,6 +2,8 @@ PYTHON ?= python3
 PORT ?= 8000
 VENV := .venv
 BIN := $(VENV)/bin
+# Packages are compiled as they are first imported. Unless that is kept, every start repeats it.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help demo run install test lint requirements
 
