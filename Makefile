@@ -22,7 +22,7 @@ run: install
 install: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/pytest --numprocesses=2 --dist=loadgroup
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -46,4 +46,4 @@ def test_the_language_follows_the_headline(feed, site):
 def test_a_draft_in_another_language_says_so(ranker):
     make_posts(*FERRY_TALK)
     suggestions = suggest(FRENCH, "", NOW, shipped_ranker(ranker))
-    assert (suggestions.pairs, suggestions.silence) == ([], "not_english")
+    assert (suggestions.pairs, suggestions.why_nothing) == ([], "not_english")

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.utils import timezone
 
-from ingestion.models import Account, Article, Gap, ListedAccount, Post, Source, Throttle
+from ingestion.models import Account, Article, Gap, ListedAccount, Post, Pulse, Source, Throttle
 from ingestion.posts.storing import store_posts
 from tests.factories import (
     DAY,
@@ -15,6 +15,7 @@ from tests.factories import (
     make_posts,
     rank_due,
 )
+from tests.health.conftest import pulse
 from tests.newsrooms.test_admin import url
 
 pytestmark = pytest.mark.django_db
@@ -61,9 +62,10 @@ def test_a_source_shows_its_health_and_its_budget_in_dollars(admin_client):
 
 def test_a_dead_collector_is_not_mistaken_for_a_quiet_day(admin_client):
     Source.objects.create(network="bluesky", state="collecting")
-    assert "collector is not running" not in admin_client.get("/admin/").text
-    Source.objects.update(edited_at=NOW, watched_at=NOW)
-    assert "collector is not running" in admin_client.get("/admin/").text
+    pulse(timezone.now())
+    assert "Collector: " not in admin_client.get("/admin/").text
+    Pulse.objects.filter(process="collector").update(at=NOW)
+    assert "Collector: It has done nothing" in admin_client.get("/admin/").text
 
 
 def test_sources_are_paused_and_resumed_from_the_list(admin_client):

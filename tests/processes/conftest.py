@@ -22,6 +22,15 @@ NOT_INHERITED = (
 )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One whole newsroom at a time, beside the other tests: two would starve each other."""
+    for item in items:
+        is_here = item.path.parent == Path(__file__).parent
+        if is_here and "newsroom" in item.fixturenames and "backup" not in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("processes"))
+
+
 class Newsroom:
     def __init__(self, folder):
         self.folder = folder

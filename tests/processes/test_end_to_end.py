@@ -33,7 +33,9 @@ def test_the_demo_shows_ranked_hashtags_and_leaves_the_real_newsroom_alone(newsr
     newsroom.up("--demo", DATABASE_URL=f"postgresql:///real?host={newsroom.folder}")
     assert "fictional" in newsroom.log.read_text()
 
-    with httpx.Client(base_url=newsroom.address, follow_redirects=True, trust_env=False) as browser:
+    with httpx.Client(
+        base_url=newsroom.address, follow_redirects=True, timeout=30, trust_env=False
+    ) as browser:
         login = browser.get("/")
         form = {
             "username": newsroom.printed("Username"),
