@@ -60,7 +60,7 @@ def test_a_source_shows_its_health_and_its_budget_in_dollars(admin_client):
     assert "Out of budget" in text
 
 
-def test_a_dead_collector_is_not_mistaken_for_a_quiet_day(admin_client):
+def test_a_dead_collector_is_not_mistaken_for_a_quiet_day(admin_client, feed):
     Source.objects.create(network="bluesky", state="collecting")
     pulse(timezone.now())
     assert "Collector: " not in admin_client.get("/admin/").text
