@@ -69,6 +69,7 @@ def two_days(corpus: Corpus, folder: Path, daily_posts: int) -> Rows:
     spare = corpus.articles[PEAK_ARTICLES:]
     first, drafts, second = (spare[n * TRIES : (n + 1) * TRIES] for n in range(3))
     with _streaming(corpus, product, daily_posts), product.up() as client:
+        next(_latencies(client, corpus.articles[-1:]))  # until the models are loaded
         yield "new article, stored to tags visible", spread(_latencies(client, first))
         yield from _drafts(client, drafts)
         yield from time_pages(client)
