@@ -5,12 +5,15 @@ import fcntl
 import os
 import shutil
 import sys
+import time
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 
 from rattler import Channel
 
 from ingestion.base.folders import downloads_folder
+
+LETTING_GO_SECONDS = 0.3
 
 
 class DownloadError(Exception):
@@ -50,9 +53,17 @@ def ensure_from_conda(
 ) -> Path:
     """The same for a package of conda-forge. No conda is needed."""
     channel = os.environ.get("INTHEKNOW_CONDA_CHANNEL") or "conda-forge"
+
+    def fetch(folder: Path) -> None:
+        try:
+            asyncio.run(download(Channel(channel), folder))
+        finally:
+            # rattler's own thread aborts the process if Python exits before it has let go.
+            time.sleep(LETTING_GO_SECONDS)
+
     return ensure_downloaded(
         name,
         f"{description} from {channel}",
-        lambda folder: asyncio.run(download(Channel(channel), folder)),
+        fetch,
         or_else="set INTHEKNOW_CONDA_CHANNEL to a mirror",
     )

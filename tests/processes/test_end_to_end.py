@@ -54,8 +54,8 @@ def test_the_demo_shows_ranked_hashtags_and_leaves_the_real_newsroom_alone(newsr
         eventually(lambda: expected <= set(recommended.findall(browser.get("/").text)), 90)
         eventually(lambda: "Your article is being shared" in browser.get("/").text)
         for network in ("bluesky", "mastodon", "x"):
-            posts = browser.get("/admin/ingestion/post/", params={"network__exact": network})
-            assert "#FerryStrike" in posts.text
+            wanted = {"network__exact": network, "q": "ferry"}
+            assert "#FerryStrike" in browser.get("/admin/ingestion/post/", params=wanted).text
         assert browser.get("/static/desk/desk.css").is_success
 
     assert [path.name for path in newsroom.home.glob("**/postgres")] == ["postgres"]
