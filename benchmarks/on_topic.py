@@ -93,7 +93,7 @@ def judged_pairs(folder: Path) -> Iterator[Pair]:
         headline, summary = article["title"], article.get("summary") or ""
         keywords = [word.text for word in extract_keywords(language_model(), headline, summary)]
         text, start = f"{headline}. {summary}".strip(), parse_instant(article["published"])
-        topic = Topic.of(text, keywords, embed(text))
+        topic = Topic.of(headline, text, keywords, embed(text))
         # Each half hour by itself, as the product judges it.
         for step in range(CURRENT_FOR // SPAN):
             first, last = (bisect_left(times, start + SPAN * edge) for edge in (step, step + 1))

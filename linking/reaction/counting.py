@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 
 from ingestion.collecting.coverage import Coverage, coverage_of
 from ingestion.collecting.throttling import throttles_between
@@ -18,6 +18,7 @@ from linking.meanings import meaning_of
 from linking.reaction.bustle import bustle_bounds
 from linking.reaction.surging import SPAN, age_band
 from linking.reaction.topics import Discussion, Heard, Topic, discussions
+from linking.stories.models import story_key
 
 # Added to the people posting on other things, so that a nearly empty stream does not jitter.
 LEAST_BUSTLE = 20
@@ -68,16 +69,17 @@ def count_people(end: datetime) -> tuple[int, Coverage, list[Tally]]:
     posts = [Heard(*row) for row in in_span.values_list(*Heard._fields)]
     everybody = len({post.person for post in posts})
     linking = _by_article_linked(posts)
-    current = Article.objects.current(end).filter(extract_keywords_at=None)
+    with_keywords = Article.objects.current(end).filter(extract_keywords_at=None)
+    current = list(with_keywords.values_list("pk", flat=True))
     keywords = _keywords(current)
     articles = list(
-        Article.objects.filter(pk__in=[*current.values_list("pk", flat=True), *linking])
+        Article.objects.filter(pk__in=[*current, *linking])
         .filter(published_at__lte=end)
         .annotate(story=F("membership__story"))
         .defer("body")
     )
     topics = {
-        article.pk: _topic(article.gist, keywords[article.pk])
+        article.pk: _topic(article.headline, article.gist, keywords[article.pk])
         for article in articles
         if article.pk in keywords
     }
@@ -86,7 +88,7 @@ def count_people(end: datetime) -> tuple[int, Coverage, list[Tally]]:
 
     involved: dict[int, set[int]] = defaultdict(set)
     for article in articles:
-        people = involved[article.story or -article.pk]
+        people = involved[story_key(article.pk, article.story)]
         people.update(talk[article.pk].matching, (post.person for post in linking[article.pk]))
     coverage, throttles = coverage_of(start, end), list(throttles_between(start, end))
     least, most = (bound * coverage.share for bound in bustle_bounds(end))
@@ -94,7 +96,7 @@ def count_people(end: datetime) -> tuple[int, Coverage, list[Tally]]:
     def tally(article: Any) -> Tally:
         phrases = set(make_phrases(keywords.get(article.pk, ()))) if throttles else set()
         own = [throttle for throttle in throttles if throttle.phrase in phrases]
-        on_other_things = everybody - len(involved[article.story or -article.pk])
+        on_other_things = everybody - len(involved[story_key(article.pk, article.story)])
         return Tally(
             article=article,
             story=article.story,
@@ -113,8 +115,8 @@ def count_people(end: datetime) -> tuple[int, Coverage, list[Tally]]:
 
 
 @lru_cache(maxsize=5_000)
-def _topic(text: str, keywords: tuple[str, ...]) -> Topic:
-    return Topic.of(text, keywords, meaning_of(text))
+def _topic(headline: str, gist: str, keywords: tuple[str, ...]) -> Topic:
+    return Topic.of(headline, gist, keywords, meaning_of(gist))
 
 
 def _listened_from(article: Article, throttles: Sequence[Throttle], end: datetime) -> datetime:
@@ -123,7 +125,7 @@ def _listened_from(article: Article, throttles: Sequence[Throttle], end: datetim
     return max(article.first_seen_at, article.current_from, *changes) + TIME_TO_LISTEN
 
 
-def _keywords(articles: QuerySet[Article]) -> dict[int, tuple[str, ...]]:
+def _keywords(articles: Sequence[int]) -> dict[int, tuple[str, ...]]:
     keywords: dict[int, tuple[str, ...]] = {}
     for article, text in Keyword.objects.filter(article__in=articles).values_list(
         "article", "text"

@@ -14,6 +14,8 @@ from ingestion.text.terms import terms
 # docs/reaction.md has the precision and recall that these give.
 ABOUT_IT = 0.66
 PER_TERM, MOST_TERMS = 0.02, 5
+# A post that is mostly the article's words, or has most of its headline, is retelling it.
+RETELLING, RETOLD_TERMS, RETOLD_SHARE = 0.2, 4, 0.6
 # Once several people are plainly on it, a post that comes near is likely to be on it too.
 CONVERSATION, NEAR_IT = 5, 0.6
 CLOSE_TERMS = 3  # posts that share this many are far likelier to be on it, so are sampled apart
@@ -35,16 +37,23 @@ class Heard(NamedTuple):
 class Topic:
     phrases: Collection[frozenset[str]]
     terms: frozenset[str]
+    headline_terms: frozenset[str]
     meaning: Vector
 
     @classmethod
-    def of(cls, text: str, keywords: Iterable[str], meaning: Vector) -> Self:
+    def of(cls, headline: str, gist: str, keywords: Iterable[str], meaning: Vector) -> Self:
         phrases = [phrase_terms(phrase) for phrase in make_phrases(keywords)]
-        return cls(phrases, frozenset(terms(text)), meaning)
+        return cls(phrases, frozenset(terms(gist)), frozenset(terms(headline)), meaning)
 
     def nearness(self, post_terms: Iterable[str], meaning: Vector) -> float:
-        shared = min(len(self.terms.intersection(post_terms)), MOST_TERMS)
-        return float(meaning @ self.meaning) + PER_TERM * shared
+        own = set(post_terms)
+        shared = len(self.terms & own)
+        retells = shared >= RETOLD_TERMS and (
+            shared >= RETOLD_SHARE * len(own)
+            or len(self.headline_terms & own) >= max(RETOLD_SHARE * len(self.headline_terms), 2)
+        )
+        by_words = PER_TERM * min(shared, MOST_TERMS) + RETELLING * retells
+        return float(meaning @ self.meaning) + by_words
 
 
 @dataclass

@@ -128,3 +128,8 @@ class Lead(models.Model):
 
     def __str__(self) -> str:
         return str(self.hashtag or self.story)
+
+
+def story_key(article_id: int, story_id: int | None) -> int:
+    """An article that has no story yet is one by itself."""
+    return story_id or -article_id

@@ -9,6 +9,7 @@ from django.db.models import F
 
 from ingestion.models import Article
 from linking.reaction.models import Surge
+from linking.stories.models import story_key
 from newsrooms.alerts.deciding import Episode, Rise, decide
 from newsrooms.alerts.models import Rule
 
@@ -19,11 +20,6 @@ class WouldHaveFired(NamedTuple):
     at: datetime
     article: Article
     rise: Rise
-
-
-def story_key(article_id: int, story_id: int | None) -> int:
-    """An article that has no story yet is one by itself."""
-    return story_id or -article_id
 
 
 def rises_meeting(

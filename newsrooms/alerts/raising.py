@@ -12,8 +12,9 @@ from ingestion.collecting.coverage import coverage_of
 from ingestion.models import Article, Post
 from ingestion.posts.citing import cite
 from linking.reaction.highlights import best_post_ids
+from linking.stories.models import story_key
 from newsrooms.alerts.deciding import FIRST, LULL, REMEMBERED, Decision, Episode, Rise, decide
-from newsrooms.alerts.matching import rises_meeting, story_key
+from newsrooms.alerts.matching import rises_meeting
 from newsrooms.alerts.models import Alert, Rule
 from newsrooms.alerts.outbox import queue_alert
 

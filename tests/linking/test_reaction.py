@@ -46,6 +46,14 @@ def test_discussion_is_by_meaning_and_needs_no_hashtag(article):
     assert (now.discussing, now.is_estimate, now.reposts, now.sharing) == (8, False, 5, 0)
 
 
+def test_a_post_that_quotes_the_headline_is_on_its_subject_whatever_else_it_says():
+    article = make_article("Ferry strike closes Saltmarsh harbour", at=NOW - HOUR)
+    aside = "My sister's wedding cake is melting, the bridesmaids are crying and the band is drunk"
+    crowd(1, [f"{aside}. QT Ferry strike closes Saltmarsh"])
+    crowd(1, [f"{aside}. Ferry strike"])
+    assert reaction(article).discussing == 1
+
+
 def test_a_big_conversation_is_estimated_from_a_sample(article):
     loosely = "Nobody can get home because of this ferry strike, it has closed the port"
     crowd(400, own_words([loosely]))
