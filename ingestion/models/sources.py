@@ -148,11 +148,6 @@ class Source(models.Model):
             return "Paused"
         return self.UNWATCHED if self.is_unwatched(timezone.now()) else self.get_state_display()
 
-    @property
-    def is_in_trouble(self) -> bool:
-        is_well = self.state in (self.State.STARTING, self.State.IDLE, self.State.COLLECTING)
-        return self.is_active and (not is_well or self.is_unwatched(timezone.now()))
-
     def is_unwatched(self, now: datetime) -> bool:
         """Whether no collector has looked at it lately, so that its state is out of date."""
         seen = max(self.watched_at or self.edited_at, self.edited_at)

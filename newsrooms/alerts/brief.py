@@ -8,12 +8,12 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
-from ingestion.models import Article, Feed, Source
-from ingestion.text.plain import counted
+from ingestion.models import Article, Source
 from linking.stories.models import Lead
 from newsrooms.alerts.links import public_link
 from newsrooms.alerts.messages import Message
 from newsrooms.alerts.models import Alert
+from newsrooms.health import troubles
 
 COVERED = timedelta(days=1)
 MOST_ALERTS = 10
@@ -26,7 +26,7 @@ def brief_message(until: datetime) -> Message:
         "alerts": ("Alerts", _alerts(day)),
         "busiest": ("Our articles with most reaction", _busiest(day)),
         "missing": ("What we are missing", _missing()),
-        "trouble": ("Not working", _trouble()),
+        "trouble": ("Not working", _trouble(timezone.now())),
     }
     paragraphs = [
         "\n".join([f"{heading}:", *(f"• {line}" for line in lines)])
@@ -77,12 +77,7 @@ def _missing() -> list[str]:
     ]
 
 
-def _trouble() -> list[str]:
+def _trouble(now: datetime) -> list[str]:
     """So that a quiet brief is never a broken one in disguise."""
-    sources = Source.objects.filter(is_active=True)
-    lines = [f"{source}: {source.status}" for source in sources if source.is_in_trouble]
-    if not sources:
-        lines.append("No source is collecting posts")
-    if failing := Feed.objects.filter(is_active=True, failures__gt=0).count():
-        lines.append(f"{counted(failing, 'feed')} failing")
-    return lines
+    unheard = [] if Source.objects.filter(is_active=True) else ["No source is collecting posts."]
+    return [*unheard, *troubles(now)]

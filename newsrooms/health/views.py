@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from django.contrib import admin, messages
-from django.contrib.auth.decorators import permission_required
+from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -18,6 +16,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from ingestion.text.plain import counted, storable
+from newsrooms.desk.pages import admin_page, staff_view
 from newsrooms.health.checks import State
 from newsrooms.health.metrics import Metrics
 from newsrooms.health.processes import check_processes
@@ -32,21 +31,20 @@ LISTS = {
 }
 
 
-@permission_required("ingestion.view_source", raise_exception=True)
+@staff_view("ingestion.view_source")
 def health_page(request: HttpRequest) -> HttpResponse:
     now = timezone.now()
     areas = check_everything(now)
-    context = admin.site.each_context(request) | {
-        "title": "Health",
+    context = {
         "now": now,
         "areas": [(area, _list_of(area.name, request)) for area in areas],
         "set_aside": latest_set_aside() if request.user.has_perm("ingestion.view_article") else [],
         "troubles": [check for area in areas for check in area.checks if check.is_trouble],
     }
-    return TemplateResponse(request, "desk/health.html", context)
+    return admin_page(request, "desk/health.html", "Health", **context)
 
 
-@permission_required("ingestion.change_setback", raise_exception=True)
+@staff_view("ingestion.change_setback")
 @require_POST
 def answer_setbacks(request: HttpRequest) -> HttpResponse:
     """For the one that is named, or else for all."""

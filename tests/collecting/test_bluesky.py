@@ -10,6 +10,7 @@ from ingestion.models import Account, Gap, ListedAccount, Post, ShortLink, Sourc
 from ingestion.posts.citing import cite
 from ingestion.posts.profiles import show_handles
 from ingestion.sources.bluesky.jetstream import BlueskyConnector
+from newsrooms.health.sources import source_trouble
 from newsrooms.local.standins.bluesky import PROFILES_PATH, V1_PATH, V2_PATH
 from tests.collecting.running import calls_to, collector, deliver, in_state, stored, texts
 from tests.factories import HOUR, eventually, make_article
@@ -192,7 +193,7 @@ def test_a_socket_without_posts_is_reopened_and_shown_as_unwell(bluesky, monkeyp
         eventually(is_reopened)
         quiet = in_state("quiet")
         eventually(lambda: bluesky.post("#back") and Source.objects.get().state == "collecting")
-    assert quiet.is_in_trouble
+    assert source_trouble(quiet, timezone.now())
     assert "no posts" in quiet.last_error
 
 
