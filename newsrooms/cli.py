@@ -1,6 +1,7 @@
 """The `intheknow` command: Django's commands, with a database and a broker provided for them."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -78,6 +79,7 @@ def _run(arguments: list[str]) -> None:
             django.setup()
             if command not in NEED_NO_TABLES:
                 ensure_schema(may_migrate=services.has_database)
+            gc.freeze()  # or an import's every full collection would walk all of Django
             commands.execute()
 
 

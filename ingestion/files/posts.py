@@ -21,7 +21,7 @@ from ingestion.posts.intake import Intake
 from ingestion.sources.deliveries import Delivery
 from ingestion.sources.formats import read_payload, split_page
 
-BATCH = 2000
+BATCH = 5000
 
 
 def import_posts(path: Path, now: datetime, options: FileOptions) -> Report:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 import msgspec
 from django.db import connection, transaction
@@ -24,6 +24,43 @@ MOST_LINKS = 20
 MOST_HONEST_TAGS = 7  # a post with more is stuffed: it wants to be seen, whatever the subject
 POST_URL = re.compile(r"https?://[!-~]{1,1000}")
 
+# ASCII's separators, which storable text never has. Postgres splits on them in a fraction of the
+# time that it takes to parse JSON.
+ROW_END, CELL_END, ITEM_END = "\x1d", "\x1e", "\x1f"
+
+
+class Row(NamedTuple):
+    """A post as the text that is sent for each column."""
+
+    network: str
+    external_id: str
+    url: str
+    author_id: str
+    author_handle: str
+    own_weight: str
+    text: str
+    language: str
+    repost_of: str
+    is_sensitive: str
+    links: str
+    link_keys: str
+    terms: str
+    tags: str
+    spellings: str
+    created_at: str
+    alias: str
+
+
+def _cells_as_columns() -> str:
+    casts = {"own_weight": "{}::float", "is_sensitive": "{}::bool", "created_at": "{}::timestamptz"}
+    for name in ("links", "link_keys", "terms", "tags", "spellings"):
+        casts[name] = f"string_to_array({{}}, '{ITEM_END}')"
+    return ", ".join(
+        f"{casts.get(name, '{}').format(f'cell[{place}]')} AS {name}"
+        for place, name in enumerate(Row._fields, 1)
+    )
+
+
 INSERT_HASHTAGS = """
     INSERT INTO ingestion_hashtag (name, spelling)
     SELECT key, value FROM json_each_text(%s)
@@ -33,12 +70,11 @@ INSERT_HASHTAGS = """
 # A wording has no links, user names or digits, because those are what pasted copies vary.
 INSERT_POSTS = f"""
     WITH incoming AS (
-        SELECT * FROM jsonb_to_recordset(%s) AS post (
-            network text, external_id text, url text, author_id text, author_handle text,
-            own_weight float, text text, language text, repost_of text, is_sensitive boolean,
-            links text[], link_keys text[], terms text[], tags text[], created_at timestamptz,
-            spellings text[], alias text
-        )
+        SELECT * FROM (
+            SELECT {_cells_as_columns()}
+            FROM string_to_table(%s, '{ROW_END}') AS line,
+                string_to_array(line, '{CELL_END}') AS cell
+        ) AS post
         WHERE NOT EXISTS (
             SELECT FROM ingestion_tombstone
             WHERE key IN (post.external_id, post.repost_of, post.alias) AND network = post.network
@@ -101,17 +137,21 @@ class PostBatch:
     @classmethod
     def of(cls, posts: Sequence[IncomingPost]) -> Self:
         # Reversed, so that of two copies the first is kept, as it would be across batches.
-        rows = {(row["network"], row["external_id"]): row for row in map(_row, reversed(posts))}
+        rows = {(row.network, row.external_id): row for row in map(_row, reversed(posts))}.values()
         uses = Counter(
-            use for row in rows.values() for use in zip(row["tags"], row["spellings"], strict=True)
+            use
+            for row in rows
+            if row.tags
+            for use in zip(row.tags.split(ITEM_END), row.spellings.split(ITEM_END), strict=True)
         )
         commonest = dict(use for use, _ in reversed(uses.most_common()))
         aliases = [
-            {name: row[name] for name in ("network", "external_id", "alias")}
-            for row in rows.values()
-            if row["alias"]
+            {"network": row.network, "external_id": row.external_id, "alias": row.alias}
+            for row in rows
+            if row.alias
         ]
-        return cls(_json(list(rows.values())), _json(commonest), _json(aliases) if aliases else "")
+        lines = ROW_END.join(map(CELL_END.join, rows))
+        return cls(lines, _json(commonest), _json(aliases) if aliases else "")
 
     def store(self, now: datetime) -> int:
         with transaction.atomic(), connection.cursor() as cursor:
@@ -145,28 +185,29 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _row(post: IncomingPost) -> dict[str, Any]:
+def _row(post: IncomingPost) -> Row:
     text = storable(post.text[:LONGEST_TEXT])
     spellings: dict[str, str] = {}
     for spelling in post.hashtags:
         if name := tag_name(spelling):
             spellings.setdefault(name, storable(spelling).strip().lstrip("#＃"))
-    return {
-        "network": post.network,
-        "external_id": storable_id(post.external_id),
-        "url": post.url if POST_URL.fullmatch(post.url) else "",
-        "author_id": storable_id(post.author_id),
-        "author_handle": storable_id(post.author_handle),
-        "own_weight": post.author_weight if len(spellings) <= MOST_HONEST_TAGS else 0,
-        "text": text,
-        "language": storable_id(post.language),
-        "repost_of": storable_id(post.repost_of),
-        "links": [storable(link) for link in post.links[:MOST_LINKS] if len(link) <= LONGEST_URL],
-        "link_keys": link_keys(post.links) if post.links else [],
-        "is_sensitive": post.is_sensitive,
-        "alias": storable_id(post.alias),
-        "terms": terms(text),
-        "tags": list(spellings),
-        "spellings": list(spellings.values()),
-        "created_at": post.created_at,
-    }
+    links = [link for link in post.links[:MOST_LINKS] if len(link) <= LONGEST_URL]
+    return Row(
+        network=post.network,
+        external_id=storable_id(post.external_id),
+        url=post.url if POST_URL.fullmatch(post.url) else "",
+        author_id=storable_id(post.author_id),
+        author_handle=storable_id(post.author_handle),
+        own_weight=str(post.author_weight if len(spellings) <= MOST_HONEST_TAGS else 0),
+        text=text,
+        language=storable_id(post.language),
+        repost_of=storable_id(post.repost_of),
+        is_sensitive=str(post.is_sensitive),
+        links=ITEM_END.join(map(storable, links)),
+        link_keys=ITEM_END.join(map(storable, link_keys(links))) if links else "",
+        terms=ITEM_END.join(terms(text)),
+        tags=ITEM_END.join(spellings),
+        spellings=ITEM_END.join(spellings.values()),
+        created_at=post.created_at.isoformat(),
+        alias=storable_id(post.alias),
+    )

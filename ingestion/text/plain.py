@@ -15,7 +15,7 @@ INLINE_ELEMENTS = frozenset(
 
 
 def storable(text: str) -> str:
-    return UNSTORABLE.sub("", text)
+    return text if text.isprintable() else UNSTORABLE.sub("", text)
 
 
 def one_line(text: str) -> str:

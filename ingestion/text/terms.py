@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
 from ingestion.text.urls import URL_IN_TEXT
 
 LONGEST_WORD = 60
+LONGEST_REMEMBERED = 30  # characters between spaces; what is longer is seldom seen twice
 
 # Function words only. Stock lists also drop words that carry news, such as "bill" and "fire".
 STOP_WORDS = frozenset(
@@ -46,13 +48,17 @@ def words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """The paper's cleaning: no stop words, punctuation, links or user names; the rest stemmed."""
-    return [term for word in words(text) if (term := _term(word))]
+    # No rule of `words` reaches across a space, and most of what lies between spaces recurs.
+    runs = text.split()
+    each = [_remembered(run) if len(run) <= LONGEST_REMEMBERED else _terms(run) for run in runs]
+    return list(chain.from_iterable(each))
 
 
-@lru_cache(maxsize=100_000)
-def _term(word: str) -> str:
-    word = word.removesuffix("'s")
-    if word in STOP_WORDS or not 1 < len(word) <= LONGEST_WORD:
-        return ""
+def _terms(run: str) -> tuple[str, ...]:
+    bare = (word.removesuffix("'s") for word in words(run))
+    kept = [word for word in bare if word not in STOP_WORDS and 1 < len(word) <= LONGEST_WORD]
     # A stemmer must not be shared between threads, and costs a microsecond to make.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return tuple(Stemmer.Stemmer("english", 0).stemWords(kept))
+
+
+_remembered = lru_cache(maxsize=100_000)(_terms)
