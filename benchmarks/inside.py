@@ -2,6 +2,7 @@
 
 import io
 import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -13,15 +14,20 @@ from django.db import connection
 from django.utils import timezone
 
 from ingestion.models import Article, Hashtag, Keyword, Post
+from linking.embedding import embed_new_posts
 from linking.gathering import posts as gathering
 from linking.lookout import newest_post_id
 from linking.models import Pair, Ranking
 from linking.reaction.models import Bookmark
-from linking.stories.models import Story
+from linking.stories.grouping import group_due_articles
+from linking.stories.models import Profile, Story
 from linking.subjects import subject_of, window_of
+from newsrooms.api.changes.models import Touch
+from newsrooms.api.changes.recording import record_changes
 
 ARCHIVE = 100_000  # articles
 RECALL_ARTICLES, RECALL_POSTS = 20, 300
+CHANGES = 5_000
 COPY_BATCH = 10_000
 
 # Two articles to a story.
@@ -70,6 +76,17 @@ def take_posts_as_measured() -> None:
     Bookmark.objects.update_or_create(pk=1, defaults={"last_post_id": newest_post_id()})
 
 
+def embed_posts() -> None:
+    """As the fetcher does for posts that come live, here on both cores."""
+
+    def embed_all(_: int) -> None:
+        while embed_new_posts(timezone.now()):
+            pass
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(embed_all, range(2)))
+
+
 def wait_for_keywords() -> None:
     while Article.objects.exclude(extract_keywords_at=None).exists():
         time.sleep(0.5)
@@ -82,6 +99,8 @@ def wait_for_rankings() -> None:
 
 def fill_archive() -> None:
     """Earlier days: the ranked articles again, with half their tags swapped along a long tail."""
+    while group_due_articles(timezone.now()):
+        pass
     days, tags = ARCHIVE // Article.objects.count() + 1, Hashtag.objects.count()
     offset = "day * 1000"
     earlier = "{} - (day + 2) * interval '1 day'".format
@@ -90,6 +109,7 @@ def fill_archive() -> None:
     dates = {name: earlier(name) for name in ("published_at", "first_seen_at")}
     _repeat(Article, days, new_id | dates | {"url": "url || '?day=' || day", "rank_at": "NULL"})
     _repeat(Keyword, days, own | {"id": "nextval('ingestion_keyword_id_seq')"})
+    _repeat(Profile, days, own)
     _repeat(Ranking, days, own | {"watch": "NULL", "as_of": earlier("as_of")})
     place = f"(SELECT floor({tags} ^ random()) WHERE day > 0 AND position > 0)::bigint"
     some_tag = f"(SELECT min(id) FROM ingestion_hashtag WHERE id >= {place})"
@@ -100,6 +120,10 @@ def fill_archive() -> None:
         for model in (Article, Story):
             table = model._meta.db_table
             cursor.execute(f"SELECT setval('{table}_id_seq', max(id)) FROM {table}")
+    # Earlier days' changes would have been recorded then, and most would have expired.
+    record_changes(timezone.now(), CHANGES)
+    Touch.objects.all().delete()
+    with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
 
 

@@ -60,6 +60,9 @@ def two_days(corpus: Corpus, folder: Path, daily_posts: int) -> Rows:
     seconds, bare = product.seconds_for("import_posts", posts), product.inside("bare_copy", posts)
     yield f"import_posts, {count:,}", f"{count / seconds:,.0f} posts/s"
     yield "  against bare decoding and COPY", f"{seconds / float(bare):.1f} times as long"
+    start = time.perf_counter()
+    product.inside("embed_posts")
+    yield "the meanings of the tagged posts, on two cores", f"{time.perf_counter() - start:.0f} s"
     seconds = product.seconds_for("rank_articles")
     yield "rank_articles", f"{seconds / PEAK_ARTICLES * 1000:,.0f} ms an article"
     yield "share of the exact nearest posts that is found", product.inside("recall")

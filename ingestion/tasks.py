@@ -7,11 +7,10 @@ from django.db import transaction
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-from ingestion.articles import keywords, pages, phrases
-from ingestion.base.language_model import language_model
+from ingestion.articles import pages, phrases
 from ingestion.base.locks import lock_if_free
 from ingestion.base.sweeps import sweep
-from ingestion.base.watchdog import QUICK_LIMIT, SLOW_LIMIT, watchdog
+from ingestion.base.watchdog import SLOW_LIMIT, watchdog
 from ingestion.collecting import throttling
 from ingestion.feeds.polling import poll_due_feeds
 from ingestion.posts import expiry, links
@@ -34,7 +33,7 @@ def nudge(task: Task) -> None:
 @shared_task
 @watchdog(SLOW_LIMIT)
 def poll_feeds() -> None:
-    poll_due_feeds(timezone.now(), on_news=lambda: nudge(extract_keywords))
+    poll_due_feeds(timezone.now())
 
 
 @shared_task
@@ -44,15 +43,6 @@ def fetch_pages() -> None:
     with lock_if_free("pages") as mine:
         if mine:
             sweep(pages.fetch_due_pages, seconds=30)
-
-
-@shared_task
-def extract_keywords() -> None:
-    language_model()  # loaded by the first sweep, so that the first article does not wait for it
-    with watchdog(QUICK_LIMIT):
-        taken = sweep(keywords.extract_due_keywords, seconds=1)
-    if taken:
-        refresh_phrases()
 
 
 @shared_task

@@ -134,3 +134,12 @@ class PostVector(models.Model):
 
     def __str__(self) -> str:
         return f"Meaning of post {self.post_id}"
+
+
+class VectorBookmark(models.Model):
+    """How far ahead of need the meanings of tagged posts are worked out. There is one."""
+
+    last_post_id = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Meanings up to post {self.last_post_id}"

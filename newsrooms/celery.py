@@ -1,12 +1,15 @@
 """The Celery app and its schedule. Celery itself reads CELERY_BROKER_URL from the environment."""
 
 import os
+import sys
 from datetime import timedelta
 from typing import Any
 
 from celery import Celery
 from celery.schedules import crontab
+from celery.signals import task_prerun
 from django.conf import settings
+from django.db import close_old_connections
 
 from ingestion.timing import PHRASE_REFRESH_INTERVAL
 
@@ -25,8 +28,15 @@ def pulse(process: str, queue: str) -> dict[str, Any]:
     return {"task": task, "schedule": 2, "options": {"queue": queue, "expires": 60}}
 
 
+@task_prerun.connect
+def check_connections(**_: object) -> None:
+    """As before a request: a connection is kept until it is broken or old."""
+    close_old_connections()
+
+
 app = Celery("intheknow")
 app.conf.update(
+    CELERY_DB_REUSE_MAX=sys.maxsize,  # or Celery would connect afresh for each task
     timezone=settings.TIME_ZONE,
     task_ignore_result=True,
     task_default_queue="quick",
@@ -40,6 +50,7 @@ app.conf.update(
         f"newsrooms.alerts.tasks.{task}": {"queue": "slow"}
         for task in ("watch_reaction", "deliver_messages")
     }
+    | {"linking.tasks.embed_posts": {"queue": "slow"}}
     | {"labeling.tasks.*": {"queue": "slow"}}
     | {"newsrooms.api.tasks.*": {"queue": "slow"}},
     worker_hijack_root_logger=False,
@@ -53,9 +64,9 @@ app.conf.update(
         "fetcher's pulse": pulse("fetcher", "slow"),
         "poll feeds": sweep("ingestion.tasks.poll_feeds", timedelta(seconds=5)),
         "fetch pages": sweep("ingestion.tasks.fetch_pages", timedelta(seconds=3)),
-        "extract keywords": sweep("ingestion.tasks.extract_keywords", timedelta(seconds=0.5)),
         "refresh phrases": sweep("ingestion.tasks.refresh_phrases", PHRASE_REFRESH_INTERVAL),
         "rank articles": sweep("linking.tasks.rank_articles", timedelta(seconds=0.25)),
+        "embed posts": sweep("linking.tasks.embed_posts", timedelta(seconds=2)),
         "notice evidence": sweep("linking.tasks.notice_new_evidence", timedelta(seconds=3)),
         "group articles": sweep("linking.tasks.group_articles", timedelta(seconds=2)),
         "find leads": sweep("linking.tasks.find_leads", timedelta(minutes=1)),

@@ -12,7 +12,7 @@ from ingestion.models import Article, Keyword
 from ingestion.text.keywords import FoundKeyword, extract_keywords
 from ingestion.text.language import ENGLISH, language_of
 
-BATCH = 50
+BATCH = 20
 
 
 def extract_due_keywords(now: datetime) -> int:

@@ -1,6 +1,5 @@
 """The step that polls feeds."""
 
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
@@ -27,15 +26,15 @@ class StopPollingError(Exception):
     pass
 
 
-def poll_due_feeds(now: datetime, on_news: Callable[[], object] = lambda: None) -> int:
-    """Poll one batch, calling `on_news` as each feed brings any. Returns how many were taken."""
+def poll_due_feeds(now: datetime) -> int:
+    """Poll one batch. Returns how many were taken."""
     active = Feed.objects.filter(is_active=True).select_related("outlet").order_by("poll_at")
     leases = claim(active, "poll_at", now, BATCH, aside_for=LONGEST_BACKOFF)
     # A thread for each, so that none waits behind a hanging feed. The client spaces them by host.
     for lease, outcome in each_at_once(lambda lease: _read(lease.row, now), leases, BATCH):
         with lease.isolated() as feed:
             try:
-                changes = _accept(feed, outcome.result(), now, on_news)
+                changes = _accept(feed, outcome.result(), now)
                 _record(lease, now, POLL_INTERVAL, failures=0, last_error="", **changes)
             except (FetchError, NotAFeedError, StopPollingError) as error:
                 _record(
@@ -75,7 +74,7 @@ def _conditions(feed: Feed, now: datetime) -> dict[str, str]:
     return {name: value for name, value in validators.items() if value and value.isascii()}
 
 
-def _accept(feed: Feed, reading: Reading, now: datetime, on_news: Callable[[], object]) -> Changes:
+def _accept(feed: Feed, reading: Reading, now: datetime) -> Changes:
     if reading.feed is None:
         return {}
     others = Feed.objects.filter(is_active=True).exclude(pk=feed.pk)
@@ -83,9 +82,7 @@ def _accept(feed: Feed, reading: Reading, now: datetime, on_news: Callable[[], o
         raise StopPollingError(
             f"This page's feed, {reading.discovered_at}, is already polled under another entry."
         )
-    stored = store_articles(reading.feed.articles, now, feed=feed, fetch_pages=True)
-    if stored.new or stored.updated:
-        on_news()
+    store_articles(reading.feed.articles, now, feed=feed, fetch_pages=True)
     reply = reading.reply
     still_moved = "" if feed.failures else feed.moved_to
     # A login in the address belongs to that address, so such a feed is always asked for there.

@@ -129,6 +129,7 @@ class Postgres(Server):
             "work_mem": "32MB",
             "max_wal_size": "2GB",
             "random_page_cost": 1.1,
+            "io_method": "sync",  # reads come from memory, so workers only add cost
             "log_checkpoints": "off",
             "log_min_error_statement": "panic",  # statements hold posts' text and tokens
         }

@@ -1,11 +1,11 @@
 import pytest
 from django.utils import timezone
 
-from ingestion import tasks
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.phrases import refresh_phrases
 from ingestion.articles.storing import store_articles
 from ingestion.models import Outlet, StreamPhrase
+from linking.tasks import rank_articles
 from tests.factories import DAY, HEADLINE, HOUR, NOW, make_article
 
 pytestmark = pytest.mark.django_db
@@ -44,5 +44,5 @@ def test_an_article_leaves_the_list_after_a_day():
 def test_a_new_article_is_streamed_as_soon_as_it_has_keywords():
     item = IncomingArticle("https://lantern.example/ferry", HEADLINE)
     store_articles([item], timezone.now(), feed=None, fetch_pages=False)
-    tasks.extract_keywords()
+    rank_articles()
     assert "ferry strike" in streamed()

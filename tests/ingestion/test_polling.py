@@ -40,14 +40,6 @@ def test_a_feed_is_polled_every_five_minutes_and_its_items_stored_once(feed, sit
     )
 
 
-def test_only_news_is_announced(feed, site):
-    site.articles = [STORY]
-    announced = []
-    for now in (NOW, NOW + HOUR):
-        poll_due_feeds(now, on_news=lambda now=now: announced.append(now))
-    assert announced == [NOW]
-
-
 def test_the_body_comes_from_the_page_without_its_furniture(feed, site):
     site.articles = [STORY]
     poll(feed)
