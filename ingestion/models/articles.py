@@ -1,8 +1,10 @@
 from datetime import datetime
 from typing import Self
 
+from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Upper
 
 from ingestion.models.feeds import Feed, Outlet
 from ingestion.text.language import ENGLISH
@@ -61,6 +63,11 @@ class Article(models.Model):
         indexes = [
             models.Index(fields=["published_at", "id"], name="articles_in_order"),
             models.Index(fields=["section"], name="articles_of_section"),
+            # For `icontains`. Articles come slowly enough to go straight into the index.
+            *(
+                GinIndex(OpClass(Upper(text), "gin_trgm_ops"), name=f"in_{text}", fastupdate=False)
+                for text in ("headline", "summary")
+            ),
             *(
                 models.Index(fields=[step], name=step, condition=Q(**{f"{step}__isnull": False}))
                 for step in ("fetch_page_at", "extract_keywords_at", "rank_at")

@@ -4,7 +4,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import BrinIndex, GinIndex
 from django.db import models
 from django.db.models import Case, F, Func, Q, Value, When
-from django.db.models.functions import Coalesce, Concat, NullIf
+from django.db.models.functions import Coalesce, Concat, NullIf, Upper
 
 from ingestion.sources import NETWORK_NAMES
 
@@ -28,6 +28,9 @@ PERSON = Func(
 class PostQuerySet(models.QuerySet["Post"]):
     def shown(self) -> Self:
         return self.filter(is_hidden=False)
+
+    def by_handle(self, handle: str) -> Self:
+        return self.exclude(author_handle="").filter(author_handle__iexact=handle)
 
 
 class Post(models.Model):
@@ -78,6 +81,9 @@ class Post(models.Model):
             models.Index(fields=["created_at"], name="tagged_post_times", condition=~Q(tags=[])),
             BrinIndex(fields=["stored_at"], name="post_stored_at", autosummarize=True),
             GinIndex(fields=["link_keys"], name="post_links", condition=~Q(link_keys=[])),
+            models.Index(
+                Upper("author_handle"), name="posts_by_handle", condition=~Q(author_handle="")
+            ),
             # These three are for removing text.
             models.Index(fields=["person"], name="posts_of_person"),
             models.Index(fields=["repost_of"], name="reposts", condition=~Q(repost_of="")),

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 
 from ingestion.base.locks import lock_for_transaction
 from ingestion.models import Account, Article, ListedAccount, Post
-from ingestion.posts.standing import WRITING_POSTS, ids_by_authors, posts_of_listed, reweigh
+from ingestion.posts.standing import WRITING_POSTS, ids_by_authors, ids_of_listed, reweigh
 from ingestion.posts.storing import storable_id
 from ingestion.sources import CONNECTORS
 from ingestion.sources.base import Connector
@@ -126,7 +126,7 @@ def block_author(post: Post, now: datetime) -> ListedAccount | None:
 def recount(accounts: Sequence[ListedAccount], now: datetime) -> None:
     """Call it when these have joined or left the list."""
     for listed in accounts:
-        reweigh(list(posts_of_listed(listed).values_list("id", flat=True)))
+        reweigh(ids_of_listed(listed))
     Article.objects.current(now).update(rank_at=now)
 
 

@@ -27,7 +27,7 @@ def search_posts(posts: QuerySet[Post], typed: str) -> QuerySet[Post]:
 def _by(posts: QuerySet[Post], handle: str) -> QuerySet[Post]:
     """A stream that names authors only by id has their handles in their accounts."""
     accounts = Account.objects.filter(handle__iexact=handle).values_list("network", "author_id")
-    named = Post.objects.filter(author_handle__iexact=handle).values_list("pk", flat=True)
+    named = Post.objects.by_handle(handle).values_list("pk", flat=True)
     return posts.filter(pk__in=[*ids_by_authors(accounts), *named])
 
 

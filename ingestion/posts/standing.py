@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from django.db import connection, transaction
-from django.db.models import Q, QuerySet
 
 from ingestion.base.locks import lock_for_transaction
 from ingestion.models import ListedAccount, Post
@@ -66,11 +65,10 @@ def with_reposts(ids: list[int]) -> list[int]:
     return list({*ids, *_ids(REPOSTS_OF, [ids])}) if ids else []
 
 
-def posts_of_listed(listed: ListedAccount) -> QuerySet[Post]:
-    by_id = Q(author_id=listed.author_id) if listed.author_id else Q()
-    return Post.objects.filter(
-        Q(author_handle__iexact=listed.handle) | by_id, network=listed.network
-    )
+def ids_of_listed(listed: ListedAccount) -> list[int]:
+    named = Post.objects.by_handle(listed.handle).filter(network=listed.network)
+    authors = [(listed.network, listed.author_id)] if listed.author_id else []
+    return [*named.values_list("id", flat=True), *ids_by_authors(authors)]
 
 
 def reweigh(ids: list[int]) -> None:

@@ -50,9 +50,13 @@ class Filters(forms.Form):
         required=False, choices={key: label for key, (label, _) in ORDERS.items()}
     )
 
-    def __init__(self, request: HttpRequest, articles: QuerySet[Article]) -> None:
+    def __init__(self, request: HttpRequest, now: datetime) -> None:
         super().__init__(request.GET)
-        self.articles = articles
+        current = Article.objects.current(now).order_by().values_list("pk", flat=True)
+        ids = list(current.union(Reaction.objects.values_list("pk")))
+        latest = Article.objects.values_list("pk", flat=True)[:LATEST_INSTEAD]
+        self.is_archive = not ids
+        self.articles = articles = Article.objects.filter(pk__in=ids or list(latest))
         outlets = Outlet.objects.filter(pk__in=articles.values("outlet")).values_list("pk", "name")
         groups = [("", "Our own"), ("rivals", "Rivals"), ("all", "All outlets")]
         self.fields["outlet"] = forms.ChoiceField(required=False, choices=[*groups, *outlets])
@@ -73,7 +77,8 @@ class Filters(forms.Form):
             articles = articles.filter(section=section)
         articles = articles.filter(*map(mentions, wanted.get("q", "").split()))
         _, key = ORDERS[wanted.get("order", "")]
-        return articles.order_by(key.desc(nulls_last=True), "-published_at", "-id")
+        in_order = articles.order_by(key.desc(nulls_last=True), "-published_at", "-id")
+        return with_top_pairs(in_order).select_related("reaction")
 
 
 def with_top_pairs(articles: QuerySet[Article]) -> QuerySet[Article]:
@@ -107,16 +112,12 @@ def add_now(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
 
 
 def _listing(request: HttpRequest, now: datetime) -> dict[str, Any]:
-    current = Article.objects.current(now).order_by().values_list("pk", flat=True)
-    ids = list(current.union(Reaction.objects.values_list("pk")))
-    latest = Article.objects.values_list("pk", flat=True)[:LATEST_INSTEAD]
-    filters = Filters(request, Article.objects.filter(pk__in=ids or list(latest)))
-    articles = with_top_pairs(filters.chosen()).select_related("reaction")
-    page = Paginator(articles, ARTICLES_SHOWN).get_page(request.GET.get("page"))
+    filters = Filters(request, now)
+    page = Paginator(filters.chosen(), ARTICLES_SHOWN).get_page(request.GET.get("page"))
     reactions = {one.pk: if_fresh(getattr(one, "reaction", None), now) for one in page}
     lines = sparklines(reactions, now)
     rows = [Row(article, reactions[article.pk], lines[article.pk]) for article in page]
-    return {"filters": filters, "page": page, "rows": rows, "is_archive": not ids}
+    return {"filters": filters, "page": page, "rows": rows, "is_archive": filters.is_archive}
 
 
 def mentions(word: str) -> Q:

@@ -1,8 +1,9 @@
 from django.urls import path
 
-from newsrooms.desk import corrections, drafts, setup
+from newsrooms.desk import corrections, drafts, now_download, setup
 
 urlpatterns = [
+    path("csv/", now_download.download_now, name="download_now"),
     path("set-up/", setup.set_up, name="set_up"),
     path("draft/", drafts.draft, name="draft"),
     path("correct/article/<int:pk>/tag/", corrections.correct_tag, name="correct_tag"),

@@ -8,7 +8,9 @@ from ingestion.articles.pages import fetch_due_pages
 from ingestion.models import Article, Post
 from labeling.models import Label
 from labeling.queues import Sitting, next_offers
+from linking.models import Pair
 from linking.overrides.editing import set_blocked, set_override
+from linking.stories.editing import rename_story
 from linking.stories.models import Profile, Story
 from newsrooms.api.changes.recording import record_changes
 from tests.api.calling import Api
@@ -95,6 +97,25 @@ def test_all_articles_are_searched_by_tag_word_or_address(admin_client, typed):
     make_article("Something else")
     found = admin_client.get(url(Article, "changelist"), {"q": typed}).context["cl"].result_list
     assert list(found) == [article]
+
+
+@pytest.mark.parametrize("typed", ["#Walkout", "HARBOUR ferry", "ferry #walkout"])
+def test_stories_and_pairs_are_searched_by_their_articles(admin_client, typed):
+    article, other = make_article(), make_article("Whale seen off the point", ["whale"])
+    give_tags(article, "walkout")
+    give_tags(other, "whale")
+    group_due()
+    for model, wanted in ((Story, article.membership.story), (Pair, article.pairs.get())):
+        found = admin_client.get(url(model, "changelist"), {"q": typed}).context["cl"].result_list
+        assert list(found) == [wanted]
+
+
+def test_a_story_is_found_by_the_name_that_an_editor_gave_it(admin_client):
+    article = make_article()
+    group_due()
+    rename_story(article.membership.story, "Rota dispute")
+    found = admin_client.get(url(Story, "changelist"), {"q": "rota"}).context["cl"].result_list
+    assert list(found) == [article.membership.story]
 
 
 def test_a_filter_with_a_nul_is_refused(admin_client):

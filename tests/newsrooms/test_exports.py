@@ -6,14 +6,19 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from django.contrib import admin
+from django.contrib.auth.models import Group, User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from django.utils import timezone
 
 from ingestion.files.spreadsheets import cell
 from ingestion.models import Article, Feed, Outlet, Post, Throttle
+from linking.reaction.turns import take_turn
 from newsrooms.desk import exports
-from tests.factories import NOW, make_article, make_posts, rank_due
+from tests.factories import HOUR, NOW, make_article, make_posts, rank_due
 from tests.newsrooms.test_admin import MODELS, SECRET, newsroom, source, url  # noqa: F401
+from tests.reaction_factories import sharing
 from tests.story_factories import group_due
 
 pytestmark = pytest.mark.django_db
@@ -71,6 +76,30 @@ def test_the_button_keeps_filters_search_and_order_and_gives_every_page(admin_cl
 def test_a_bad_filter_is_refused_and_cannot_spell_out_a_secret(admin_client):
     assert admin_client.get(url(Outlet, "csv"), {"colour": "red"}).status_code == 400
     assert admin_client.get(url(Feed, "csv"), {"url__contains": ":a"}).status_code == 400
+
+
+def test_now_downloads_as_it_is_filtered_and_ordered(admin_client):
+    now = timezone.now()
+    shared, _ = (make_article(f"Ferry {word}", at=now - HOUR) for word in ("sails", "waits"))
+    make_article("Whale seen", at=now - HOUR)
+    sharing(shared, 6, now)
+    take_turn(now)
+    text = admin_client.get(reverse("download_now"), {"q": "ferry"}).getvalue().decode()
+    found = [(row["Headline"], row["Sharing"], row["Times the usual"]) for row in rows_of(text)]
+    assert found == [("Ferry sails", "6", "3.0"), ("Ferry waits", "0", "0.0")]
+
+
+def test_a_key_in_a_feeds_path_is_for_administrators_only(client, admin_user):
+    address = f"https://lantern.example/{SECRET}/rss"
+    feed = Feed.objects.create(url=address, outlet=Outlet.named("Lantern"))
+    editor = User.objects.create(username="editor", is_staff=True)
+    editor.groups.add(Group.objects.get_or_create(name="editor")[0])
+    for user in (admin_user, editor):
+        client.force_login(user)
+        pages = [url(Feed, "changelist"), reverse("admin:ingestion_feed_change", args=[feed.pk])]
+        for text in (download(client, Feed), *(client.get(page).text for page in pages)):
+            assert "lantern.example" in text
+            assert (SECRET in text) == (user == admin_user)
 
 
 def test_a_post_on_x_is_only_a_link(admin_client):

@@ -97,7 +97,7 @@ def test_those_who_may_only_look_cannot_import_or_see_a_password(client, django_
     assert client.get(EXPORT).status_code == 403  # it keeps any key in an address's query
     for view in (url(Feed, "changelist"), url(Feed, "change", feed.pk)):
         shown = client.get(view).text
-        assert FEED_PATH in shown
+        assert str(feed) in shown
         assert "secret" not in shown
     assert not client.get(url(Feed, "changelist"), {"q": "desk:sec"}).context["cl"].result_list
     assert client.get(url(Feed, "changelist"), {"url__contains": "desk:sec"}).status_code == 400

@@ -71,6 +71,7 @@ PAGES = {
     "block_tag": EDITOR,
     "correct_keywords": EDITOR,
     "correct_tag": EDITOR,
+    "download_now": VIEWER,
     "draft": VIEWER,
     "health": VIEWER,
     "healthz": ANYONE,

@@ -18,11 +18,20 @@ from linking.reaction.models import Reading
 from linking.reaction.reports import report_on
 from newsrooms.desk.admin.base import DeletableAdmin, ReadOnlyAdmin, article_link, outside_link
 from newsrooms.desk.charts import charts_of
+from newsrooms.desk.exports import Columns
 from newsrooms.desk.now import mentions, with_top_pairs
 from newsrooms.desk.templatetags.desk import to_copy
 
 PAIRS_SHOWN = 10
 SAME_STORY_SHOWN = 5
+ARTICLE_COLUMNS: Columns = {
+    "Headline": "headline",
+    "Address": "url",
+    "Outlet": "outlet",
+    "Section": "section",
+    "Published": "published_at",
+    "Hashtags": lambda article: to_copy(article.top_pairs),
+}
 
 
 class LanguageFilter(admin.SimpleListFilter):
@@ -55,12 +64,7 @@ class ArticleAdmin(DeletableAdmin):
     change_form_outer_before_template = "desk/article.html"
     when_empty = "Articles appear here once a feed is added, or a file of them is imported."
     csv_columns = {
-        "Headline": "headline",
-        "Address": "url",
-        "Outlet": "outlet",
-        "Section": "section",
-        "Published": "published_at",
-        "Hashtags": lambda article: to_copy(article.top_pairs),
+        **ARTICLE_COLUMNS,
         "Most sharing in half an hour": lambda article: article.most_sharing,
         "Most discussing in half an hour": lambda article: article.most_discussing,
     }
@@ -127,6 +131,7 @@ class ArticlePartAdmin(ReadOnlyAdmin):
     list_display_links = None
     list_select_related = ["article"]
     search_fields = ["text"]
+    paginator = InfinitePaginator
 
 
 @admin.register(Keyword)

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -14,6 +14,7 @@ from ingestion.feeds.lists import export_list
 from ingestion.models import Feed, Outlet
 from ingestion.tasks import nudge, poll_feeds
 from ingestion.text.plain import counted
+from ingestion.text.urls import site_name
 from newsrooms.desk.admin.base import DeskAdmin
 from newsrooms.desk.admin.feed_forms import FeedForm, ImportForm
 
@@ -45,13 +46,17 @@ class FeedAdmin(DeskAdmin):
     when_empty = "Add a feed to bring in articles. Your site's address is enough."
     csv_columns = {
         "Feed": str,
-        "Address": "url_without_password",
+        "Address": "address",
         "Outlet": "outlet",
         "Ours": "outlet__is_ours",
         "Status": "status",
         "Last poll": "polled_at",
         "Last error": "last_error",
     }
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Feed]:
+        feeds: QuerySet[Feed] = super().get_queryset(request)
+        return feeds.annotate(is_editable=Value(self.has_change_permission(request)))
 
     def get_fields(self, request: HttpRequest, obj: Feed | None = None) -> Any:
         # An address may hold a password, which is not for those who may only look.
@@ -113,9 +118,11 @@ class FeedAdmin(DeskAdmin):
 
     @admin.display(description="Feed", ordering="url")
     def name(self, feed: Feed) -> str:
-        return format_html(
-            '{}<br><span class="desk-quiet">{}</span>', feed, feed.url_without_password
-        )
+        return format_html('{}<br><span class="desk-quiet">{}</span>', feed, self.address(feed))
+
+    def address(self, feed: Any) -> str:
+        """A key in the path cannot be told from the rest, so others see only the site."""
+        return str(feed.url_without_password) if feed.is_editable else site_name(feed.url)
 
     @display(label={"Working": "success", "Failing": "danger", "New": "info"})
     def status(self, feed: Feed) -> str:

@@ -5,9 +5,11 @@ from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils import timezone
+from unfold.paginator import InfinitePaginator
 
 from ingestion.models import Article, Hashtag
 from ingestion.posts.profiles import shown_posts
+from ingestion.text.hashtags import tag_name
 from ingestion.text.plain import counted
 from ingestion.text.terms import fold
 from linking.clusters import pairs_by_score
@@ -16,6 +18,7 @@ from linking.overrides.editing import set_blocked
 from linking.overrides.models import BlockedTag
 from newsrooms.desk.admin.base import ReadOnlyAdmin, article_link
 from newsrooms.desk.charts import chart_of_tag
+from newsrooms.desk.now import mentions
 
 ARTICLES_SHOWN = 50
 POSTS_SHOWN = 8
@@ -73,7 +76,7 @@ class HashtagAdmin(TagSearchAdmin):
 
 
 @admin.register(Pair)
-class PairAdmin(TagSearchAdmin):
+class PairAdmin(ReadOnlyAdmin):
     list_display = [
         "hashtag",
         article_link,
@@ -85,8 +88,18 @@ class PairAdmin(TagSearchAdmin):
     ]
     list_filter = ["recommended", "specific"]
     list_select_related = ["article", "hashtag"]
-    search_fields = ["hashtag__name", "article__headline"]
+    search_fields = ["article__headline"]
+    search_help_text = "Words of the article, or a #hashtag"
+    paginator = InfinitePaginator  # there are dozens for each article
     when_empty = "Each article's candidate hashtags appear here, once there are posts to rank."
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        for word in search_term.split():
+            if word.startswith("#"):
+                queryset = queryset.filter(hashtag__name=tag_name(word))
+            else:
+                queryset = queryset.filter(article__in=Article.objects.filter(mentions(word)))
+        return queryset, False
 
     @admin.display(description="Score", ordering="score")
     def probability(self, pair: Pair) -> str:

@@ -10,12 +10,15 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
+from unfold.paginator import InfinitePaginator
 
+from ingestion.models import Article
 from ingestion.text.plain import counted, one_line
 from linking.stories.editing import EditError, merge_stories, rename_story, split_story
 from linking.stories.models import Membership, Story
 from linking.stories.timelines import timeline_of
 from newsrooms.desk.admin.base import ReadOnlyAdmin
+from newsrooms.desk.now import mentions
 from newsrooms.desk.story_forms import MergeForm, SplitForm
 
 STORY_PAGE = "admin:linking_story_change"
@@ -39,7 +42,9 @@ class CoverageFilter(admin.SimpleListFilter):
 class StoryAdmin(ReadOnlyAdmin):
     list_display = ["name", "articles", "outlets", "started_at", "latest_at"]
     list_filter = [CoverageFilter, "latest_at"]
-    search_fields = ["name", "memberships__article__headline"]
+    search_fields = ["name"]
+    search_help_text = "Words or a #hashtag"
+    paginator = InfinitePaginator
     fields = ["name"]
     actions = ["merge_selected"]
     when_empty = "Articles are grouped into stories as they come in. Add a feed to bring some."
@@ -47,6 +52,13 @@ class StoryAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Story]:
         return Story.objects.standing().with_counts()
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        for word in search_term.split():
+            told = Article.objects.filter(mentions(word)).order_by().values("membership__story")
+            named = Story.objects.filter(is_renamed=True, name__icontains=word).order_by()
+            queryset = queryset.filter(pk__in=told.union(named.values("pk"), all=True))
+        return queryset, False
 
     def get_urls(self) -> list[URLPattern]:
         edits = [
