@@ -13,6 +13,7 @@ from linking.models import Ranking
 from linking.reaction.counting import Tally, count_people
 from linking.reaction.models import Reaction, Reading, Surge
 from linking.reaction.surging import (
+    SPAN,
     Baseline,
     is_above_its_past,
     is_climbing,
@@ -30,6 +31,7 @@ POSTS_KEPT = 60
 
 
 class Past(NamedTuple):
+    end: datetime
     age: int
     bustle: float
     sharing: int
@@ -103,6 +105,8 @@ def _is_rising(tally: Tally, past: Sequence[Past], baseline: Baseline) -> bool:
         return True
     outlet, talk = tally.article.outlet_id, tally.discussion
     heard = [one for one in past if one.listened >= LEAST_LISTENED and not one.is_sampled]
+    # One that overlaps this half hour has the start of the very rise that is looked for.
+    heard = [one for one in heard if one.end <= tally.end - SPAN] or heard
     if_unchanged = [
         one.discussing
         / one.listened

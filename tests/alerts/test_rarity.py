@@ -36,6 +36,15 @@ def test_steady_sharing_beside_wider_talk_is_not_growth(article, rule):
     assert len(alerts) == len(preview(rule, [], at)) == 1
 
 
+def test_a_rise_is_not_held_to_its_own_beginning():
+    live_since(NOW - DAY)
+    young = make_article(at=NOW - HOUR - MINUTE)
+    steadily(partial(crowd, 4), NOW - HOUR, NOW - 30 * MINUTE)
+    steadily(partial(crowd, 14), NOW - 30 * MINUTE, NOW)
+    crowd(10, end=NOW + 15 * MINUTE, over=15 * MINUTE)
+    assert [alert.article for alert in watch(NOW + 15 * MINUTE)] == [young]
+
+
 def test_two_rules_give_one_channel_one_message(article, web):
     web.channel()
     Rule.objects.create(name="Transport", words="ferry", watching_since=NOW - DAY)
