@@ -18,6 +18,7 @@ PARTS: dict[str, Callable[[Corpus, Path], Rows]] = {
     "jetstream": jetstream.measure,
     "feeds": feeds.measure,
     "workers": newsroom.workers,
+    "fortnight": newsroom.fortnight,
     "thin": lambda corpus, folder: newsroom.two_days(corpus, folder, PEAK_POSTS // 10),
     "peak": lambda corpus, folder: newsroom.two_days(corpus, folder, PEAK_POSTS),
 }
@@ -31,7 +32,7 @@ def main() -> None:
 
     articles = read_corpus(options.corpus / "articles.jsonl.gz")
     random.Random(0).shuffle(articles)
-    corpus = Corpus(articles, read_corpus(options.corpus / "posts.jsonl.gz"))
+    corpus = Corpus(options.corpus, articles, read_corpus(options.corpus / "posts.jsonl.gz"))
     for part in options.only:
         print(f"\n{part}", flush=True)
         with tempfile.TemporaryDirectory() as folder:

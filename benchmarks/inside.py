@@ -1,6 +1,7 @@
 """What the benchmarks do inside the product's own database, through `Product.inside`."""
 
 import io
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -13,6 +14,7 @@ import msgspec
 from django.db import connection
 from django.utils import timezone
 
+from benchmarks.days import live_through
 from ingestion.models import Article, Hashtag, Keyword, Post
 from linking.embedding import embed_new_posts
 from linking.gathering import posts as gathering
@@ -69,6 +71,10 @@ def recall() -> str:
             exact = gathering.nearest_posts(weights, background, window)[:RECALL_POSTS]
         shares += [fmean(post.id in found for post in exact)] if exact else []
     return f"{fmean(shares):.3f}, and {min(shares):.2f} at worst"
+
+
+def simulate_days(folder: str) -> str:
+    return json.dumps(list(live_through(Path(folder))))
 
 
 def take_posts_as_measured() -> None:

@@ -1,5 +1,6 @@
 """A newsroom's day: replayed, imported and ranked, and then live."""
 
+import json
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -52,6 +53,12 @@ def workers(corpus: Corpus, folder: Path) -> Rows:
         yield f"{WORKERS_ARTICLES} articles ranked by {count}", f"{seconds:.0f} s"
 
 
+def fortnight(corpus: Corpus, folder: Path) -> Rows:
+    days = Product(folder / "home").inside("simulate_days", corpus.folder.resolve())
+    for day, memory, disk in json.loads(days):
+        yield f"day {day}", f"{memory} MB of memory, {disk} MB of posts"
+
+
 def two_days(corpus: Corpus, folder: Path, daily_posts: int) -> Rows:
     product, count = Product(folder / "home"), 2 * daily_posts
     articles, posts = _write_days(corpus, folder, daily_posts, days=2)
@@ -76,6 +83,8 @@ def two_days(corpus: Corpus, folder: Path, daily_posts: int) -> Rows:
         yield "new article, stored to tags visible", spread(_latencies(client, first))
         yield from _drafts(client, drafts)
         yield from time_pages(client)
+        for command in ("doctor", "export_feeds", "export_labels"):
+            yield command, f"{product.seconds_for(command):.1f} s"
         write_articles(articles, spare[3 * TRIES :], datetime.now(UTC))
         product.run("import_articles", articles)
         product.inside("wait_for_keywords")

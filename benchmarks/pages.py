@@ -27,9 +27,11 @@ def time_pages(client: httpx.Client) -> Rows:
         *(f"ingestion/hashtag/{hashtag}/change/", "ingestion/hashtag/?q=t"),
         *(f"linking/story/{story}/change/", "linking/story/?q=vote", "linking/pair/?q=vote"),
         *(f"ingestion/post/?q=%23{tag}", "ingestion/post/?q=word999999", "ingestion/post/?q=vote"),
+        *("ingestion/article/?q=zeugma", "ingestion/post/?q=@nobody", "csv/"),
     ]
     for path in [
         *(f"api/v1/{path}" for path in api),
+        *("healthz", "metrics"),
         *sorted(menu.union(f"admin/{path}" for path in admin)),
     ]:
         replies = (client.get(path).raise_for_status() for _ in range(REQUESTS))

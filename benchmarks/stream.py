@@ -16,6 +16,7 @@ NOT_A_WORD = re.compile(r"#\S+|https?://\S+")
 
 
 class Corpus(NamedTuple):
+    folder: Path
     articles: list[dict[str, Any]]
     posts: list[dict[str, Any]]
 
