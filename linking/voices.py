@@ -62,4 +62,6 @@ def _terms(post: SeenPost) -> Wording:
 def _runs(post: SeenPost) -> Wording:
     """Pasting keeps the order of the words, whatever is added or cut at the ends."""
     wording = [term for term in post.terms if not term.isdigit()]
+    if wording and not post.text:  # X's text has gone, and the order with it
+        return set(wording)
     return {tuple(wording[start : start + RUN]) for start in range(max(len(wording) - RUN + 1, 1))}

@@ -1,14 +1,17 @@
 import pytest
 
+from ingestion.posts.expiry import drop_unchecked_text
 from ingestion.posts.storing import store_posts
 from linking.rankers import METHODS
 from linking.voices import independent, without_echoes
 from tests.factories import (
+    DAY,
     FERRY_VOICES,
     HOUR,
     NOW,
     incoming_post,
     make_article,
+    make_posts,
     ranked,
     recommended,
     seen_post,
@@ -123,6 +126,19 @@ def test_different_things_said_in_shared_words_are_not_copies():
     others = [f"Ferry strike harbour {word} #FerryStrike" for word in ("chaos", "queues", "picket")]
     posts = [first, *map(seen_post, others)]
     assert independent([*posts, seen_post(f"Wow! {first.text}, share")], 10) == posts
+
+
+def test_pasted_copies_are_still_a_flood_once_xs_text_has_gone():
+    endings = ["wow", "dear friends", "go", "incredible", "look", "sad day", "big deal", "enough"]
+    make_posts(*(f"{ON_TOPIC} #FerryStrike {ending}" for ending in endings * 6), at=NOW - DAY)
+    assert drop_unchecked_text(NOW)
+    assert [tag.withheld for tag in ranked(make_article())] == ["flood"]
+
+
+def test_honest_posts_are_still_several_voices_once_xs_text_has_gone():
+    make_posts(*VARIED * 10, at=NOW - DAY)
+    assert drop_unchecked_text(NOW)
+    assert recommended(make_article()) == ["ferrystrike"]
 
 
 def test_echoes_and_a_talkative_person_take_few_places():
