@@ -1,10 +1,12 @@
 """Ranked tags as rows, and rows with what it takes to show them."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from django.utils import timezone
 
 from ingestion.models import Article
+from ingestion.posts.citing import cite
 from ingestion.posts.profiles import shown_posts
 from linking.models import Pair
 from linking.ranking import RankedTag
@@ -34,6 +36,12 @@ def as_pairs(tags: Sequence[RankedTag], article: Article | None) -> list[Pair]:
         )
         for position, tag in enumerate(tags, 1)
     ]
+
+
+def cite_examples(article: Article, pairs: Iterable[Pair], now: datetime) -> None:
+    """Keep the posts that show why its tags are recommended."""
+    examples = {id for pair in pairs if pair.recommended for id in pair.example_ids}
+    cite(examples, f"article {article.pk}", now)
 
 
 def with_examples(pairs: Iterable[Pair]) -> list[Pair]:

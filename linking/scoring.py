@@ -10,18 +10,18 @@ from ingestion.base.leases import Lease, claim
 from ingestion.base.meaning_model import meaning_model
 from ingestion.base.sweeps import finish
 from ingestion.models import Article
-from ingestion.posts.citing import cite
 from ingestion.timing import CURRENT_FOR, POST_RETENTION
+from linking.gathering.posts import matching_posts
 from linking.lookout import newest_post_id
 from linking.meanings import meaning_of
 from linking.models import Pair, Ranking
-from linking.overrides.applying import apply_overrides, lock_pairs
-from linking.pairs import as_pairs
+from linking.overrides.applying import lay_over, lock_pairs
+from linking.pairs import as_pairs, cite_examples
 from linking.rankers import Ranker
 from linking.ranking import Ranked, rank
 from linking.silence import why_nothing
 from linking.stories.profiles import make_due
-from linking.subjects import subject_of
+from linking.subjects import subject_of, window_of
 
 FIRST_REFRESH = timedelta(minutes=30)
 PAIRS_KEPT_WHEN_SETTLED = 10
@@ -53,9 +53,11 @@ def rank_all_due_articles(
 
 
 def score_the_day(now: datetime) -> int:
-    """The paper's daily scoring: everything that was current in the last day comes due."""
+    """The paper's daily scoring, of what was current in the last day. Returns how many are due."""
     recent = Article.objects.filter(published_at__gte=now - timedelta(days=1) - CURRENT_FOR)
-    return recent.update(rank_at=now)
+    articles = recent.select_related("ranking").prefetch_related("keywords").defer("body")
+    due = [article.pk for article in articles if not _is_final(article)]
+    return Article.objects.filter(pk__in=due).update(rank_at=now)
 
 
 def next_refresh(article: Article, now: datetime) -> datetime | None:
@@ -63,6 +65,15 @@ def next_refresh(article: Article, now: datetime) -> datetime | None:
     if now >= article.settles_at:
         return None
     return min(now + max(now - article.current_from, FIRST_REFRESH), article.settles_at)
+
+
+def _is_final(article: Article) -> bool:
+    """Settled, with no late post. Another ranking would only have less to read: X's text goes."""
+    if not (hasattr(article, "ranking") and article.ranking.is_settled):
+        return False
+    window = window_of(article.current_from, article.settles_at)
+    bag = matching_posts(article.phrases(), window, tagged=True)
+    return not bag.filter(id__gt=article.ranking.last_post_id).exists()
 
 
 def _with_keywords() -> QuerySet[Article]:
@@ -116,7 +127,6 @@ def _replace_pairs(article: Article, ranked: Ranked, as_of: datetime, now: datet
         pairs = [*best, *(pair for pair in rest if pair.hashtag_id in ruled_on)]
     Pair.objects.filter(article=article).delete()
     Pair.objects.bulk_create(pairs)
-    apply_overrides([article.pk], as_of)
+    lay_over({article.pk: pairs}, as_of)
     make_due([article.pk], as_of)
-    shown = article.pairs.filter(recommended=True).values_list("example_ids", flat=True)
-    cite({id for ids in shown for id in ids}, f"article {article.pk}", now)
+    cite_examples(article, pairs, now)

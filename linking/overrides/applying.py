@@ -66,8 +66,13 @@ def apply_overrides(article_ids: Collection[int], now: datetime) -> None:
     pairs: dict[int, list[Pair]] = {id: [] for id in article_ids}
     for pair in Pair.objects.filter(article__in=article_ids).only(*READ):
         pairs[pair.article_id].append(pair)
-    verdicts: dict[int, dict[int, str]] = {id: {} for id in article_ids}
-    for override in Override.objects.filter(article__in=article_ids):
+    make_due(lay_over(pairs, now), now)
+
+
+def lay_over(pairs: Mapping[int, list[Pair]], now: datetime) -> list[int]:
+    """The same for saved pairs in hand, which it changes. Returns the retagged articles."""
+    verdicts: dict[int, dict[int, str]] = {id: {} for id in pairs}
+    for override in Override.objects.filter(article__in=pairs):
         article, hashtag = override.article_id, override.hashtag_id
         verdicts[article][hashtag] = override.verdict
         if all(pair.hashtag_id != hashtag for pair in pairs[article]):
@@ -86,7 +91,7 @@ def apply_overrides(article_ids: Collection[int], now: datetime) -> None:
         retagged += [article] if _shown(own) != shown_before else []
     _save_outcomes(changed)
     _explain(pairs)
-    make_due(retagged, now)
+    return retagged
 
 
 def _outcome(pair: Pair) -> list[object]:

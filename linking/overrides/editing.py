@@ -5,8 +5,10 @@ from datetime import datetime
 from django.db import transaction
 
 from ingestion.models import Article, Hashtag
+from linking.models import Pair
 from linking.overrides.applying import apply_overrides, lock_pairs
 from linking.overrides.models import BlockedTag, Override
+from linking.pairs import cite_examples
 
 
 @transaction.atomic
@@ -19,6 +21,7 @@ def set_override(article: Article, hashtag: Hashtag, pinned: bool | None, now: d
         decision = {"is_pinned": pinned, "made_at": now}
         Override.objects.update_or_create(article=article, hashtag=hashtag, defaults=decision)
     apply_overrides([article.pk], now)
+    cite_examples(article, Pair.objects.filter(article=article), now)
 
 
 @transaction.atomic

@@ -1,7 +1,8 @@
 import pytest
 
 from ingestion.articles.keywords import edit_keywords, extract_due_keywords
-from ingestion.models import Article, Hashtag
+from ingestion.models import Article, Hashtag, Post
+from ingestion.posts.expiry import delete_expired_posts
 from linking.drafts import suggest
 from linking.models import Ranking
 from linking.overrides.editing import set_blocked, set_override
@@ -47,6 +48,12 @@ def test_decisions_take_effect_at_once_and_outlast_rankings(article, later):
     rank_again(NOW + later)
     assert tags_of(article) == ["seaside"]
     assert article.pairs.get(hashtag__name="seaside").people == 1
+
+
+def test_a_pinned_tags_examples_are_kept_like_any_recommended_tags(article):
+    set_override(article, tag("seaside"), True, NOW)
+    delete_expired_posts(NOW + 8 * DAY)
+    assert Post.objects.filter(tags=["seaside"]).exists()
 
 
 def test_undoing_restores_the_rankers_own_order(article):

@@ -85,6 +85,19 @@ def test_daily_scoring_takes_in_posts_that_came_late():
     assert (tags_of(yesterday), tags_of(last_week)) == (["ferrystrike"], [])
 
 
+def test_daily_scoring_leaves_a_settled_article_alone_unless_a_post_for_it_came_late():
+    make_posts(*FERRY_TALK)
+    make_article()
+    rank_due(NOW + DAY)
+    current = make_article(at=NOW + DAY)
+    rank_due(NOW + DAY)
+    make_posts("Whale in the estuary #whale")
+    make_posts(*FERRY_TALK, at=NOW + DAY + HOUR)
+    midnight = NOW + 1.5 * DAY
+    score_the_day(midnight)
+    assert Article.objects.get(rank_at=midnight) == current
+
+
 def test_an_edit_after_its_posts_have_expired_does_not_wipe_an_articles_tags():
     make_posts(*FERRY_TALK)
     article = make_article()
