@@ -53,10 +53,15 @@ def own_id(row: Row, network: str) -> str:
         # Any other address may be that of the story, which many posts share.
         return cell if "://" in cell else url if NETWORK_MARKS[network].match(url) else ""
     in_address = X_POST_URL.match(url) or X_POST_URL.match(cell)
-    if in_address and ROW_NUMBER.fullmatch(cell):
-        return in_address[1]
+    given = "" if "://" in cell or row_number(row) else whole_id(cell)
     # The id comes first, because in some exports the address is one that the post links to.
-    return ("" if "://" in cell else whole_id(cell)) or (in_address[1] if in_address else "")
+    return given or (in_address[1] if in_address else "")
+
+
+def row_number(row: Row) -> str:
+    """The id, if it is so short that another file would use it for another post."""
+    number = whole_id(row.get("id", ""))
+    return number if ROW_NUMBER.fullmatch(number) else ""
 
 
 def made_up_id(author: str, posted_at: datetime, text: str) -> str:

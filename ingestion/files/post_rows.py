@@ -8,7 +8,7 @@ import msgspec
 
 from ingestion.files.columns import Columns, Row
 from ingestion.files.dating import FileDates
-from ingestion.files.post_ids import NO_VALUE, ROW_NUMBER, made_up_id, network_of, own_id, whole_id
+from ingestion.files.post_ids import NO_VALUE, made_up_id, network_of, own_id, row_number, whole_id
 from ingestion.sources.authors import author_weight
 from ingestion.sources.deliveries import IncomingPost
 from ingestion.sources.x.posts import post_url, unescaped
@@ -56,12 +56,9 @@ SMALL_COUNT = re.compile(r"(\d{1,3})(?:\.0)?")
 YES = frozenset({"true", "yes", "1"})
 
 NO_ID = (
-    "known by author, time and text, as the id is missing or was rounded by a spreadsheet. "
-    "Import the original export, or one with the ids as text, to keep links and deletions"
-)
-SHORT_ID = (
-    "the id is too short to be X's. If it is a row number, remove that column, or the posts of "
-    "another file with the same numbers will be taken for these"
+    "known by author, time and text, as the id is missing, is a row number or was rounded by a "
+    "spreadsheet. Import the original export, or one with the ids as text, to keep links and "
+    "deletions"
 )
 
 
@@ -75,14 +72,14 @@ def read_post_row(row: Row, dates: FileDates, warnings: Counter[str]) -> Incomin
     author_id, handle = whole_id(row.get("author_id", "")), row.get("author", "").lstrip("@")
     if not (post_id := own_id(row, network)):
         warnings[NO_ID] += 1
-    elif ROW_NUMBER.fullmatch(post_id):
-        warnings[SHORT_ID] += 1
+    # With no author, only their numbers tell apart two people who post the same at once.
+    who = handle or row.get("author_id") or row_number(row)
     is_on_x = network == "x" and post_id.isdigit()
     # Only a small following changes an author's weight, so 1,200 and 1.200 need not be told apart.
     few = SMALL_COUNT.fullmatch(row.get("followers", ""))
     return IncomingPost(
         network=network,
-        external_id=post_id or made_up_id(handle or row.get("author_id", ""), posted_at, text),
+        external_id=post_id or made_up_id(who, posted_at, text),
         created_at=posted_at,
         text=text,
         hashtags=[*find_hashtags(text), *_listed_tags(row.get("hashtags", ""))],

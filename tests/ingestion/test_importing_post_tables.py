@@ -132,9 +132,12 @@ def test_posts_that_share_a_storys_address_stay_apart(load, network):
     assert [(post.text, post.url) for post in posts] == [("One", ""), ("Two", "")]
 
 
-def test_row_numbers_for_ids_are_pointed_out(load, capsys):
-    load(ROW | {"id": "1"})
-    assert "1 post: the id is too short" in capsys.readouterr().err
+def test_files_that_number_their_rows_lose_no_post_and_link_to_no_strangers(load, capsys):
+    first = [ROW | {"id": "1", "text": "One"}, ROW | {"id": "2", "text": "One"}]
+    load(*first)
+    load(ROW | {"id": "1", "text": "Two"})
+    assert [(post.text, post.url) for post in load(*first)] == [("One", "")] * 2 + [("Two", "")]
+    assert "is a row number" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("zone", ["+0100", "+01:00", "Europe/Dublin", "BST"])
