@@ -14,7 +14,8 @@ HANDLES = {
     "bluesky": rf"(?:https?://bsky\.app/profile/|@)?(?P<name>{HANDLE_OR_DID.pattern})",
     "mastodon": r"(?:https?://(?P<server>[\w.-]+)(?::\d+)?/)?@?(?P<name>[\w.-]+(?:@[\w.-]+)?)",
 }
-EXAMPLES = {"x": "@example", "bluesky": "example.bsky.social", "mastodon": "@news@example.social"}
+ANY_HANDLE = r"@?(?P<name>[^\s/@][^\s/]*)"  # for a network that has no pattern above
+EXAMPLES = {"bluesky": "example.bsky.social", "mastodon": "@news@example.social"}
 
 
 class Account(models.Model):
@@ -72,12 +73,14 @@ class ListedAccount(models.Model):
         return f"@{self.handle}"
 
     def clean(self) -> None:
-        if self.network not in HANDLES or not self.handle:
+        if not (self.network and self.handle):
             return
-        found = re.fullmatch(HANDLES[self.network] + r"/?(?:\?.*)?", self.handle.strip().lower())
+        pattern = HANDLES.get(self.network, ANY_HANDLE)
+        found = re.fullmatch(pattern + r"/?(?:\?.*)?", self.handle.strip().lower())
         name = found["name"] if found else ""
         if found and self.network == "mastodon" and "@" not in name:
             name = found["server"] and f"{name}@{found['server']}"
         if not name:
-            raise ValidationError({"handle": f"Enter a handle like {EXAMPLES[self.network]}."})
+            example = EXAMPLES.get(self.network, "@example")
+            raise ValidationError({"handle": f"Enter a handle like {example}."})
         self.handle = name

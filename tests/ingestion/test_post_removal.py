@@ -110,6 +110,12 @@ def test_an_account_may_be_listed_as_people_copy_it(network, typed, handle):
     assert listed.handle == handle
 
 
+def test_a_handle_on_a_newly_added_network_is_listed_in_the_form_that_posts_are_matched_in():
+    listed = ListedAccount(network="another", handle=" @Lantern ")
+    listed.clean()
+    assert listed.handle == "lantern"
+
+
 def test_the_examples_of_recommended_tags_are_kept_for_90_days():
     article = make_article()
     make_posts(*FERRY_TALK, network="bluesky")
