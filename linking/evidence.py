@@ -28,16 +28,12 @@ class Subject:
     """What hashtags are wanted for: an article, or a draft of one."""
 
     headline: str
-    sub_headline: str
+    text: str  # the article's gist
     body: str
     keywords: Sequence[FoundKeyword]
     published_at: datetime
     is_foreign: bool = False
     unseen_posts: frozenset[int] = frozenset()  # by id: an evaluation withholds them
-
-    @property
-    def text(self) -> str:
-        return f"{self.headline}. {self.sub_headline}".strip()
 
     @cached_property
     def phrases(self) -> list[str]:

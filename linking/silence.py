@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+from ingestion.base.meaning_model import ON_TOPIC
 from ingestion.models import Post, Source
 from linking.evidence import SeenPost, Subject, Window
 from linking.gathering.posts import matching_posts, seen
@@ -15,7 +16,6 @@ from linking.voices import independent
 
 MOST_UNTAGGED = 1000
 POSTS_READ = 20  # of those with tags, and of those without
-ON_TOPIC = 0.4  # the cosine of a post's meaning and the article's
 FEWEST_VOICES = 2
 # With no source of our own, posts this recent mean that something else is supplying them.
 STILL_ARRIVING = timedelta(hours=1)

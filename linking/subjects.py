@@ -28,7 +28,7 @@ def window_of(published_at: datetime, as_of: datetime) -> Window:
 def _subject(article: Article, keywords: list[FoundKeyword]) -> Subject:
     return Subject(
         article.headline,
-        article.sub_headline,
+        article.gist,
         article.body,
         keywords,
         article.current_from,

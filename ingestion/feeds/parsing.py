@@ -12,8 +12,6 @@ from ingestion.feeds.xml_feeds import read_xml_feed
 from ingestion.text.plain import shorten
 from ingestion.text.urls import is_web_url
 
-__all__ = ["NotAFeedError", "ParsedFeed", "parse_feed"]
-
 # Servers label JSON Feeds as anything, so the content decides.
 JSON_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 LONGEST_TITLE = 200

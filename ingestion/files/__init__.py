@@ -1,1 +1,1 @@
-"""Importing archives."""
+"""Importing archives, and writing CSV."""

@@ -15,7 +15,8 @@ from django.utils import timezone
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.storing import store_articles
 from ingestion.feeds.entities import without_entities
-from ingestion.feeds.parsing import NotAFeedError, parse_feed
+from ingestion.feeds.items import NotAFeedError
+from ingestion.feeds.parsing import parse_feed
 from ingestion.files.columns import Columns
 from ingestion.files.dating import FileDates
 from ingestion.files.opening import UnreadableError, open_bytes

@@ -1,4 +1,4 @@
-"""The meanings of posts. Each is worked out when first needed, and kept as long as its post."""
+"""The meanings of posts. Each is worked out once, and kept as long as its post."""
 
 from collections.abc import Collection, Iterable
 

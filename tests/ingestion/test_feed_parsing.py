@@ -2,7 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ingestion.feeds.parsing import NotAFeedError, parse_feed
+from ingestion.feeds.items import NotAFeedError
+from ingestion.feeds.parsing import parse_feed
 from tests.factories import NOW
 from tests.feeds import rss
 

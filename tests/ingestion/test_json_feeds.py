@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from ingestion.feeds.parsing import NotAFeedError, parse_feed
+from ingestion.feeds.items import NotAFeedError
+from ingestion.feeds.parsing import parse_feed
 from ingestion.models import Article
 from newsrooms.local.standins.server import Answer
 from newsrooms.local.standins.site import FEED_PATH

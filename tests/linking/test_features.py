@@ -7,7 +7,7 @@ from linking.features.paper import paper_features
 from tests.factories import NOW, seen_post
 
 EQUALLY_RARE = Background([])
-SUBJECT = Subject("Ferry strike", "", "ferry ferry strike strike strike", [], NOW)
+SUBJECT = Subject("Ferry strike", "Ferry strike.", "ferry ferry strike strike strike", [], NOW)
 
 
 def features(*candidates, background=EQUALLY_RARE):
@@ -21,7 +21,7 @@ def candidate(in_bag, posts_in_stream=1, stream_sample=()):
 
 
 def test_the_body_weights_the_headlines_terms_but_adds_none():
-    subject = Subject("Ferry strike", "Crews stop", "Ferries, a ferry, cake", [], NOW)
+    subject = Subject("Ferry strike", "Ferry strike. Crews stop", "Ferries, a ferry, cake", [], NOW)
     assert subject.terms == {"ferri": 3, "strike": 1, "crew": 1, "stop": 1}
 
 

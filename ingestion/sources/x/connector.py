@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 from ingestion.sources.base import BudgetSpentError, Connector, Deliver, Phrases, Purpose, Setup
 from ingestion.sources.deliveries import Delivery, GapCause, Profile
+from ingestion.sources.x.following import XRules
 from ingestion.sources.x.lookups import XLookups
-from ingestion.sources.x.stream import XRules, XStream
+from ingestion.sources.x.stream import XStream
 
 POLL_SECONDS = 60.0
 SEARCHABLE_AFTER = timedelta(seconds=15)  # X refuses a period that ends in the last ten seconds
