@@ -20,7 +20,7 @@ from newsrooms.celery import app
 from newsrooms.health.checks import Check, State
 from newsrooms.health.report import Area, check_everything
 from newsrooms.health.storage import check_storage
-from newsrooms.schema import needs_migrating
+from newsrooms.schema import encoding_fault, needs_migrating
 
 OLDEST_POSTGRES = 15
 SECONDS = 10
@@ -46,6 +46,8 @@ def check_database() -> Check:
         major = connection.get_database_version()[0]
         if major < OLDEST_POSTGRES:
             return verdict(State.BROKEN, f"PostgreSQL {major}.", f"Use {OLDEST_POSTGRES} or later.")
+        if fault := encoding_fault():
+            return verdict(State.BROKEN, fault)
         is_behind = needs_migrating()
     except Error as error:
         return verdict(State.BROKEN, str(error), "Check that it is running, and DATABASE_URL.")

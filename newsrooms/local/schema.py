@@ -4,10 +4,16 @@ from django.core.management import call_command
 
 from ingestion.base.locks import lock_when_free
 from newsrooms.local.home import StartError
-from newsrooms.schema import needs_migrating
+from newsrooms.schema import encoding_fault, needs_migrating
+
+
+def refuse_wrong_encoding() -> None:
+    if fault := encoding_fault():
+        raise StartError(fault)
 
 
 def ensure_schema(*, may_migrate: bool) -> None:
+    refuse_wrong_encoding()
     if not needs_migrating():
         return
     if not may_migrate:

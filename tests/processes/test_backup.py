@@ -14,7 +14,7 @@ from newsrooms.local.backups.archive import DUMP, MANIFEST, BackupError
 from newsrooms.local.backups.restoring import restore
 from newsrooms.local.backups.saving import delete_older, save_backup
 from newsrooms.local.home import Home
-from tests.factories import FERRY_TALK, NOW, make_article, make_posts, rank_due
+from tests.factories import FERRY_TALK, HOUR, NOW, make_article, make_posts, rank_due, tags_of
 
 
 def every_row():
@@ -90,7 +90,7 @@ def test_a_restore_that_is_refused_or_fails_changes_nothing(backup, home):
         refused(backup, "damaged")
 
 
-def test_posts_can_be_left_out(backup, home):
+def test_posts_can_be_left_out_and_tags_outlast_the_next_ranking(backup, home):
     hanging_on = {
         field.related_model._meta.db_table
         for field in Post._meta.get_fields(include_hidden=True)
@@ -100,7 +100,9 @@ def test_posts_can_be_left_out(backup, home):
     save_backup(lean := backup.with_name("lean.zip"), NOW, with_posts=False)
     list(restore(lean, home, NOW, replace=True))
     assert not Post.objects.exists()
-    assert Article.objects.get().pairs.exists()
+    Article.objects.update(rank_at=NOW)
+    rank_due(NOW + HOUR)
+    assert tags_of(Article.objects.get()) == ["ferrystrike"]
 
 
 def test_a_backup_overwrites_nothing_and_a_failed_one_leaves_nothing(db, tmp_path, monkeypatch):

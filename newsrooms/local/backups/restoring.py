@@ -16,7 +16,7 @@ from newsrooms.local.backups import dumps
 from newsrooms.local.backups.archive import BackupError, Manifest, unpacked
 from newsrooms.local.backups.saving import dated_name, save_backup
 from newsrooms.local.home import Home
-from newsrooms.local.schema import ensure_schema
+from newsrooms.local.schema import ensure_schema, refuse_wrong_encoding
 from newsrooms.local.services import embedded_services
 from newsrooms.local.up import only_one_up
 
@@ -63,6 +63,8 @@ def restore(file: Path, home: Home, now: datetime, *, replace: bool) -> Iterator
             raise BackupError(f"{error}\nThe database is as it was.") from error
     home.set_secret_key(secret_key)
     ensure_schema(may_migrate=True)
+    if not manifest.has_posts:
+        _count_posts_as_expired(manifest.made_at)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")  # a dump has no statistics, and queries are slow without
     without = "" if manifest.has_posts else ", which has no posts"
@@ -72,7 +74,15 @@ def restore(file: Path, home: Home, now: datetime, *, replace: bool) -> Iterator
             yield f"It was made with {name}={value}, which is not the setting here."
 
 
+def _count_posts_as_expired(at: datetime) -> None:
+    """Or the next ranking of each recent article would find no posts, and take its tags away."""
+    from linking.models import Ranking  # only once Django is set up
+
+    Ranking.objects.filter(whole_until__gt=at).update(whole_until=at)
+
+
 def _refuse_if_unsafe(manifest: Manifest) -> None:
+    refuse_wrong_encoding()
     if set(manifest.migrations) - MigrationLoader(None).disk_migrations.keys():
         raise BackupError("This backup is from a later release. Install that first.")
     with connection.cursor() as cursor:
