@@ -35,7 +35,9 @@ services:
       - --work_mem=32MB
       - --max_wal_size=2GB
       - --random_page_cost=1.1
+      - --io_method=sync
       - --log_min_error_statement=panic # statements hold posts' text and tokens
+      - --log_error_verbosity=terse # and an error's details quote the row
     environment:
       POSTGRES_USER: intheknow
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}

@@ -25,14 +25,16 @@ if TIME_ZONE not in zoneinfo.available_timezones():
 RANKER = os.environ.get("INTHEKNOW_RANKER") or "meaning"
 NEWSROOM_LABEL = os.environ.get("INTHEKNOW_LABEL", "")
 PUBLIC_URL = (os.environ.get("INTHEKNOW_PUBLIC_URL") or "http://127.0.0.1:8000").rstrip("/")
-if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", PUBLIC_URL):
-    raise ImproperlyConfigured("INTHEKNOW_PUBLIC_URL must be like https://intheknow.example.org.")
+if not (_public := re.fullmatch(r"https?://([\w.-]+|\[[0-9a-fA-F:]+])(:\d{1,5})?", PUBLIC_URL)):
+    raise ImproperlyConfigured(
+        "INTHEKNOW_PUBLIC_URL must be like https://intheknow.example.org, with no path."
+    )
 
 DEBUG = False
 SECRET_KEY = os.environ.get("INTHEKNOW_SECRET_KEY", "")  # Django refuses to use an empty one
 LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS = [*LOCAL_HOSTS, urlsplit(PUBLIC_URL).hostname or ""]
-CSRF_TRUSTED_ORIGINS = ["://".join(urlsplit(PUBLIC_URL)[:2])]
+ALLOWED_HOSTS = [*LOCAL_HOSTS, _public[1]]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 
 # An https address is all that it takes: a proxy ends TLS, and says so in a header.
 IS_HTTPS = PUBLIC_URL.startswith("https:")
@@ -54,10 +56,18 @@ if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
 DATABASES = {
     "default": dj_database_url.parse(DATABASE_URL, conn_max_age=600, conn_health_checks=True)
 }
-# Compiling a query takes Postgres longer than any of ours takes to run.
+_given = DATABASES["default"].get("OPTIONS") or {}
+# Both ends notice within a minute that the other's machine has gone. By the system's defaults,
+# a dead machine would keep its locks, on a source or on reaction, for over two hours.
+_keepalives = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_session = [f"-c tcp_{name}={value}" for name, value in _keepalives.items()]
+_session += ["-c jit=off"]  # compiling a query takes longer than any of ours takes to run
 DATABASES["default"]["OPTIONS"] = {
-    "options": "-c jit=off",
-    **(DATABASES["default"].get("OPTIONS") or {}),
+    **_keepalives,
+    "tcp_user_timeout": 60_000,
+    "connect_timeout": 30,
+    **_given,
+    "options": " ".join([*_session, _given.get("options", "")]).strip(),
 }
 DATABASE_FOLDER = os.environ.get("INTHEKNOW_DATABASE_FOLDER", "")  # its disk is watched
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -132,6 +132,7 @@ class Postgres(Server):
             "io_method": "sync",  # reads come from memory, so workers only add cost
             "log_checkpoints": "off",
             "log_min_error_statement": "panic",  # statements hold posts' text and tokens
+            "log_error_verbosity": "terse",  # and an error's details quote the row
         }
         options = [f"--{name}={value}" for name, value in settings.items()]
         self._start("postgres", ["-D", _as_seen_by_server(data), *options], data)

@@ -22,13 +22,14 @@ from django.db import connection
 from ingestion.base.language_model import model_folder
 from ingestion.base.meaning_model import meaning_model_folder
 from newsrooms.local.home import Home, StartError
-from newsrooms.local.processes import try_lock, wait_until
+from newsrooms.local.processes import try_lock
 from newsrooms.local.schema import ensure_schema
 from newsrooms.local.services import SERVER_KINDS, Services, embedded_services
 from newsrooms.local.supervisor import Supervisor
 
 HOST = "127.0.0.1"
 READY_SECONDS = 180
+WATCH_SECONDS = 0.25
 MOST_WORKERS = 16  # each holds the models, and a connection
 
 
@@ -93,8 +94,12 @@ def _up(home: Home, port: int, workers: int, demo: bool) -> None:
         stack.callback(supervisor.stop)
         stack.callback(_ignore_further_signals)
         supervisor.start(listener)
-        if not wait_until(lambda: is_healthy(address), READY_SECONDS):
-            raise StartError("It did not become ready. Its processes' messages are above.")
+        deadline = time.monotonic() + READY_SECONDS
+        while not is_healthy(address):
+            if time.monotonic() > deadline:
+                raise StartError("It did not become ready. Its processes' messages are above.")
+            time.sleep(WATCH_SECONDS)
+            _restart_dead(services, supervisor, listener)  # a poisonous row may be the first taken
         lines = [f"Address:   {address}", *_login(), f"Data:      {home.path}", *notes]
         if (public := os.environ["INTHEKNOW_PUBLIC_URL"]) != address:
             lines.insert(1, f"Public:    {public}")
@@ -103,7 +108,9 @@ def _up(home: Home, port: int, workers: int, demo: bool) -> None:
         details = textwrap.indent("\n".join(lines), "  ")
         print(f"\nIn The Know is running. Ctrl-C stops it.\n\n{details}\n", flush=True)
         connection.close()
-        _watch(services, supervisor, listener)
+        while True:
+            time.sleep(WATCH_SECONDS)
+            _restart_dead(services, supervisor, listener)
 
 
 @contextmanager
@@ -145,11 +152,9 @@ def _login() -> list[str]:
     return ["Username:  admin", f"Password:  {password}  (shown only this once)"]
 
 
-def _watch(services: Services, supervisor: Supervisor, listener: socket.socket) -> None:
-    while True:
-        time.sleep(0.5)
-        for name in chain(services.restart_dead(), supervisor.restart_dead(listener)):
-            print(f"The {name} process stopped. Starting it again.", file=sys.stderr)
+def _restart_dead(services: Services, supervisor: Supervisor, listener: socket.socket) -> None:
+    for name in chain(services.restart_dead(), supervisor.restart_dead(listener)):
+        print(f"The {name} process stopped. Starting it again.", file=sys.stderr)
 
 
 def _ignore_further_signals() -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from django.db import connection
 
 PROJECT = Path(__file__).parents[2]
 
@@ -31,6 +32,30 @@ def test_urls_replace_the_embedded_services(newsroom):
     newsroom.run("migrate", **outside)
     assert newsroom.run("create_token", "tests", **outside).stdout.startswith("itk_")
     assert not (newsroom.home / "postgres").exists()
+
+
+def test_a_database_that_is_not_utf_8_is_refused(newsroom, transactional_db):
+    url = os.environ["DATABASE_URL"].replace("/postgres?", "/bytes?")
+    outside = {"DATABASE_URL": url, "CELERY_BROKER_URL": os.environ["CELERY_BROKER_URL"]}
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "CREATE DATABASE bytes TEMPLATE template0 ENCODING 'SQL_ASCII' LOCALE_PROVIDER libc"
+        )
+    assert "must be UTF8" in newsroom.run("up", "--port=0", check=False, **outside).stderr
+
+
+def test_nothing_is_imported_from_the_working_folder(newsroom):
+    (newsroom.folder / "stray.py").touch()
+    find = "from importlib.util import find_spec; print(find_spec('stray'))"
+    env = {"DJANGO_SETTINGS_MODULE": "newsrooms.settings", "PYTHONPATH": str(PROJECT)}
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", f"import django; django.setup(); {find}"],
+        cwd=newsroom.folder,
+        env=newsroom.env | env,
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout == "None\n", done.stderr
 
 
 def test_an_unreachable_database_is_named(newsroom):
@@ -65,7 +90,14 @@ def test_a_wheel_holds_every_file_of_the_packages(tmp_path):
     assert "linking/weights/paper.json" in source <= set(ZipFile(wheel).namelist())
 
 
-@pytest.mark.parametrize("variable", ["INTHEKNOW_TIME_ZONE", "DATABASE_URL"])
-def test_a_bad_setting_is_named(newsroom, variable):
-    done = newsroom.run("create_token", "tests", check=False, **{variable: "nonsense"})
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("INTHEKNOW_TIME_ZONE", "nonsense"),
+        ("DATABASE_URL", "nonsense"),
+        ("INTHEKNOW_PUBLIC_URL", "https://example.org/intheknow"),
+    ],
+)
+def test_a_bad_setting_is_named(newsroom, variable, value):
+    done = newsroom.run("create_token", "tests", check=False, **{variable: value})
     assert done.stderr.startswith(f"intheknow: {variable}")

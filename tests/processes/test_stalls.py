@@ -1,0 +1,54 @@
+"""What the real processes do when one of them stalls, or an article will never go through."""
+
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime
+
+import httpx
+import psycopg2
+
+from ingestion.base.leases import LEASE_TIME, MOST_ATTEMPTS
+from tests.factories import MINUTE, article_line, write_lines
+from tests.processes.clock import Clock
+from tests.processes.saboteur import Saboteur, soon
+
+POISON = "ALTER TABLE ingestion_keyword ADD CHECK (text NOT ILIKE '%whale%')"
+SETBACKS = "SELECT attempts, is_set_aside FROM ingestion_setback WHERE error <> ''"
+RANKED = "SELECT headline FROM ingestion_article JOIN linking_ranking ON article_id = id"
+
+
+def test_a_stall_fails_healthz_and_a_poisonous_article_is_set_aside(newsroom):
+    def healthz():
+        return httpx.get(f"{newsroom.address}healthz", trust_env=False, timeout=60).text
+
+    clock = Clock(newsroom.folder / "clock", newsroom.env)
+    with ThreadPoolExecutor() as pool:  # a worker that dies at once does not hold up the start
+        started = pool.submit(newsroom.up)
+        os.kill(soon(lambda: newsroom.running().get("worker")), signal.SIGKILL)
+        started.result()
+    saboteur = Saboteur(newsroom)
+
+    for name in ("worker", "fetcher", "collector", "beat"):
+        pid = newsroom.running()[name]
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            clock.skip(2 * MINUTE)
+            soon(lambda name=name: healthz() == f"not working: {name}\n")
+        finally:
+            os.kill(pid, signal.SIGCONT)
+        soon(newsroom.is_healthy)
+
+    with closing(psycopg2.connect(saboteur.database.url)) as database, database:
+        database.cursor().execute(POISON)
+    headlines = ("Whale stranded in the estuary", "Tram fares will double")
+    articles = newsroom.folder / "articles.jsonl"
+    write_lines(articles, [article_line(one, datetime.now(UTC)) for one in headlines])
+    newsroom.run("import_articles", articles)
+    for attempts in range(1, MOST_ATTEMPTS + 1):
+        soon(lambda n=attempts: saboteur.rows(SETBACKS) == [(n, False)])
+        clock.skip(LEASE_TIME)
+    soon(lambda: saboteur.rows(SETBACKS) == [(MOST_ATTEMPTS, True)])
+    soon(lambda: headlines[1] in saboteur.column(RANKED))
+    assert "Failing row" not in (newsroom.home / "logs/postgres.log").read_text()
