@@ -70,6 +70,18 @@ def test_tags_are_followed_however_they_come_and_go(api):
     assert follower.tags() == [[]]
 
 
+def test_a_recommended_tags_new_spelling_is_one_change_however_many_articles_have_it(api):
+    make_posts("No boats #ferry #cake")
+    for _ in range(3):
+        give_tags(make_article(), "ferry")
+    follower = Follower(api)
+    make_posts("Still none #Ferry #Cake", "None at all #Ferry #Cake")
+    (change,) = follower.read()
+    assert change["type"] == "hashtag.respelled"
+    assert [change["hashtag"]] == api.get("articles/").json()["results"][0]["hashtags"]
+    assert change["hashtag"]["spelling"] == "Ferry"
+
+
 def test_a_ranking_that_recommends_the_same_is_no_change(api):
     make_posts(*(f"{text} #FerryStrike" for text in FERRY_VOICES[:4]))
     make_article()

@@ -4,6 +4,7 @@ from django.db import models
 class Subject(models.TextChoices):
     ARTICLE = "article"
     STORY = "story"
+    HASHTAG = "hashtag"
 
 
 class Touch(models.Model):
@@ -26,6 +27,7 @@ class Change(models.Model):
         STORY_CHANGED = "story.changed", "It is new, or its name, size or dates changed"
         STORY_MERGED = "story.merged", "Its articles are now in the story `merged_into`"
         STORY_DELETED = "story.deleted", "It has no articles left"
+        HASHTAG_RESPELLED = "hashtag.respelled", "Every article now has it with this `spelling`"
 
     number = models.BigIntegerField(primary_key=True)
     recorded_at = models.DateTimeField(db_index=True)

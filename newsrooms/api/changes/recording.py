@@ -7,12 +7,14 @@ from hashlib import sha256
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef
 
 from ingestion.base.locks import lock_if_free
+from ingestion.models import Hashtag
+from linking.models import Pair
 from linking.stories.models import Membership, Story
 from newsrooms.api.changes.models import Change, Fingerprint, Subject, Touch
-from newsrooms.api.serializers import TAGGED_ARTICLES, TaggedArticleSerializer
+from newsrooms.api.serializers import TAGGED_ARTICLES, HashtagSerializer, TaggedArticleSerializer
 from newsrooms.api.stories import STORIES, StorySerializer
 
 BATCH = 500
@@ -29,12 +31,15 @@ def record_changes(now: datetime, most: int = BATCH) -> int:
             return 0
         # By id and not by range: a touch with a lower id may have been committed since.
         Touch.objects.filter(pk__in=[touch.pk for touch in touches]).delete()
-        articles = {touch.subject_id for touch in touches if touch.subject == Subject.ARTICLE}
-        stories = {touch.subject_id for touch in touches if touch.subject == Subject.STORY}
+        articles, stories, hashtags = (
+            {touch.subject_id for touch in touches if touch.subject == subject}
+            for subject in (Subject.ARTICLE, Subject.STORY, Subject.HASHTAG)
+        )
         stories.update(Membership.objects.filter(pk__in=articles).values_list("story", flat=True))
         changes = [
             *_news(Subject.STORY, _story_states(stories)),
             *_news(Subject.ARTICLE, _article_states(articles)),
+            *_respellings(hashtags),
         ]
         last = Change.objects.aggregate(last=Max("number", default=0))["last"]
         for number, change in enumerate(changes, last + 1):
@@ -66,6 +71,19 @@ def _story_states(ids: Collection[int]) -> States:
     for id, survivor in merged.values_list("pk", "merged_into"):
         states[id] = Change.Type.STORY_MERGED, {"merged_into": survivor}
     return states
+
+
+def _respellings(ids: Collection[int]) -> list[Change]:
+    """One for the tag, since it may be on thousands of articles, and may swing to and fro."""
+    is_shown = Exists(Pair.objects.filter(hashtag=OuterRef("pk"), recommended=True))
+    return [
+        Change(
+            subject_id=hashtag.pk,
+            type=Change.Type.HASHTAG_RESPELLED,
+            state={"hashtag": HashtagSerializer(hashtag).data},
+        )
+        for hashtag in Hashtag.objects.filter(is_shown, pk__in=ids)
+    ]
 
 
 def _news(subject: Subject, states: States) -> list[Change]:

@@ -17,7 +17,7 @@ from newsrooms.api.changes.models import Change
 from newsrooms.api.changes.recording import record_changes
 from newsrooms.api.errors import ErrorSerializer
 from newsrooms.api.pagination import PAGE_SIZE, limit_of, link_with
-from newsrooms.api.serializers import TaggedArticleSerializer
+from newsrooms.api.serializers import HashtagSerializer, TaggedArticleSerializer
 from newsrooms.api.stories import StorySerializer
 
 # The worker records changes. A call does a few too, so that it sees what has only just happened.
@@ -34,12 +34,18 @@ class RecordedStoryField(serializers.JSONField):
     pass
 
 
+@extend_schema_field(HashtagSerializer)
+class RecordedHashtagField(serializers.JSONField):
+    pass
+
+
 class ChangeSerializer(serializers.Serializer[Change]):
     type = serializers.ChoiceField(Change.Type.choices)
-    id = serializers.IntegerField(source="subject_id", help_text="The article's or the story's.")
+    id = serializers.IntegerField(source="subject_id", help_text="Of the article, story or hashtag.")
     at = serializers.DateTimeField(source="recorded_at")
     article = RecordedArticleField(source="state.article", required=False)
     story = RecordedStoryField(source="state.story", required=False)
+    hashtag = RecordedHashtagField(source="state.hashtag", required=False)
     merged_into = serializers.IntegerField(source="state.merged_into", required=False)
 
 
@@ -73,7 +79,7 @@ class ChangeList(StrictView):
     def get(self, request: Request) -> Response:
         """Follow changes to articles, their hashtags and stories
 
-        Oldest first. Each carries the whole article or story, so replace your copy with it.
+        Oldest first. Each carries the whole article, story or hashtag, so replace your copy with it.
         """
         limit, cursor = limit_of(request, self), request.query_params.get("cursor")
         record_changes(timezone.now(), RECORDED_IN_PASSING)
