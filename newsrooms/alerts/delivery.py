@@ -89,7 +89,8 @@ def _reason_to_drop(delivery: Delivery, now: datetime) -> str:
 
 def _envelope(delivery: Delivery, now: datetime) -> Envelope:
     message = message_of(delivery, now)
-    return Envelope(delivery.channel, message, str(delivery.key), delivery.first_due_at)
+    key = str(delivery.key)
+    return Envelope(delivery.channel, message, key, delivery.first_due_at, delivery.reached)
 
 
 def _send(envelope: Envelope) -> SendError | None:
@@ -109,10 +110,12 @@ def _record(delivery: Delivery, error: SendError | None, now: datetime) -> None:
     channel = Channel.objects.filter(pk=delivery.channel_id, address=delivery.channel.address)
     if error is None:
         channel.update(last_sent_at=now)
-        _update(delivery, state=Delivery.State.SENT, send_at=None, sent_at=now, error="")
+        _update(delivery, state=Delivery.State.SENT, send_at=None, sent_at=now, error="", reached=[])
         return
     log.warning("%s was not sent: %s", delivery, error)
     channel.update(last_error=str(error), last_error_at=now)
+    if error.reached:
+        _update(delivery, reached=[*delivery.reached, *error.reached])
     if error.is_gone:
         channel.update(is_active=False)
     if error.is_permanent or delivery.kind == Delivery.Kind.TEST:

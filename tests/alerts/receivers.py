@@ -54,6 +54,7 @@ class MailReceiver:
         self.mails = []
         self.reply = "250 OK"
         self.unknown = set()
+        self.put_off = set()
 
     def __enter__(self):
         self.loop = asyncio.new_event_loop()
@@ -80,6 +81,8 @@ class MailReceiver:
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         if address in self.unknown:
             return "550 No such user"
+        if address in self.put_off:
+            return "451 Greylisted"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 

@@ -26,6 +26,21 @@ def states():
     return list(Delivery.objects.order_by("pk").values_list("state", flat=True))
 
 
+def test_a_recipient_who_is_put_off_gets_it_later_and_the_others_only_once(mail):
+    gone, ann, bob = (f"{name}@Lantern.example" for name in ("gone", "Ann", "bob"))
+    mail.channel(recipients=f"{gone}, {ann}, {bob}")
+    mail.unknown, mail.put_off = {gone}, {bob}
+    raise_alert()
+    deliver_all()
+    mail.put_off = set()
+    deliver_all(NOW + MINUTE)
+    assert ([sent["To"] for sent in mail.mails], states()) == ([ann, bob], ["failed"])
+    Channel.objects.update(recipients=f"{ann}, {bob}")
+    send_again(Delivery.objects.all(), NOW + HOUR)
+    deliver_all(NOW + HOUR)
+    assert (len(mail.mails), states()) == (2, ["sent"])
+
+
 def deliver_as_a_worker():
     try:
         deliver_all()

@@ -1,6 +1,7 @@
 """What every way of sending has in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -17,6 +18,7 @@ class Envelope:
     message: Message
     delivery_id: str
     first_due_at: datetime
+    reached: Collection[str] = ()  # recipients who got it at an earlier attempt
 
 
 class AddressError(ValueError):

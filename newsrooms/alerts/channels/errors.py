@@ -36,6 +36,7 @@ class SendError(Exception):
     is_permanent: bool = False  # for this message
     is_gone: bool = False  # for all messages
     retry_after: timedelta = timedelta()
+    reached: tuple[str, ...] = ()  # recipients who got it all the same
 
     def __str__(self) -> str:
         return self.reason

@@ -1,5 +1,7 @@
 """Email, through Apprise, without anyone having to write an Apprise address."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -48,8 +50,22 @@ def listed_recipients(text: str) -> list[str]:
 class Mail(AppriseService):
     pause = timedelta()
 
+    def send(self, envelope: Envelope) -> None:
+        # The last one may have been taken off the channel, and Apprise would write to the sender.
+        if _waiting(envelope):
+            super().send(envelope)
+
     def options(self, envelope: Envelope) -> dict[str, Any]:
         address = envelope.channel.address
         options = options_of(_sites_address() if address == SITES_SERVER else address)
-        options["targets"] += listed_recipients(envelope.channel.recipients)
+        options["targets"] += _waiting(envelope)
         return options
+
+    def failed_for_some(self, error: SendError, sent: Sequence[str]) -> SendError:
+        return replace(error, reached=tuple(line.removeprefix("Sent Email to ") for line in sent))
+
+
+def _waiting(envelope: Envelope) -> list[str]:
+    reached = {one.lower() for one in envelope.reached}
+    recipients = listed_recipients(envelope.channel.recipients)
+    return [one for one in recipients if one.lower() not in reached]

@@ -2,7 +2,9 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 from apprise import Apprise, NotifyBase, NotifyFormat
@@ -41,7 +43,24 @@ class AppriseService(Transport):
             options["format"] = NotifyFormat.TEXT
         title, body = _worded(envelope.message, options["schema"])
         with nullcontext() if envelope.channel.may_be_private else public_networks_only():
-            _notify(plugin_for(options), title, body or title)
+            self._notify(plugin_for(options), title, body or title)
+
+    def failed_for_some(self, error: SendError, sent: Sequence[str]) -> SendError:
+        """Given the log's lines on who got it. Another attempt would send it to them again."""
+        return replace(error, is_permanent=True)
+
+    def _notify(self, plugin: NotifyBase, title: str, body: str) -> None:
+        with Apprise(plugin).notify(
+            body, title, body_format=NotifyFormat.TEXT, timeout=MOST_SECONDS, log_level=logging.DEBUG
+        ) as result:
+            if result and not result.timeout_count:
+                return
+            log = [entry.message for entry in result.logs()]
+            error = connection_error("timed out") if result.timeout_count else _failure(log)
+        if sent := [line for line in log if line.startswith("Sent ")]:
+            error.reason = f"Only some recipients got it. {error}"
+            raise self.failed_for_some(error, sent)
+        raise error
 
 
 def _worded(message: Message, scheme: str) -> tuple[str, str]:
@@ -55,26 +74,11 @@ def _worded(message: Message, scheme: str) -> tuple[str, str]:
     return title, "\n\n".join(filter(None, parts))
 
 
-def _notify(plugin: NotifyBase, title: str, body: str) -> None:
-    with Apprise(plugin).notify(
-        body, title, body_format=NotifyFormat.TEXT, timeout=MOST_SECONDS, log_level=logging.DEBUG
-    ) as result:
-        if result.timeout_count:
-            raise connection_error("timed out")
-        if not result:
-            raise _failure([entry.message for entry in result.logs()])
-
-
 def _failure(log: list[str]) -> SendError:
     # The other lines may quote the message, whose words must not be taken for a cause.
     complaints = "\n".join(line for line in log if line.startswith(("Failed", "Socket Exception")))
     if status := HTTP_STATUS.search(complaints):
-        error = http_error(int(status[1]))
-    elif code := SMTP_CODE.search(complaints):
-        error = smtp_error(int(code[1]))
-    else:
-        error = connection_error(complaints)
-    if any(line.startswith("Sent ") for line in log):
-        # Each further attempt would send it again to those who have it.
-        return SendError(f"Only some recipients got it. {error}", is_permanent=True)
-    return error
+        return http_error(int(status[1]))
+    if codes := SMTP_CODE.findall(complaints):
+        return smtp_error(int(min(codes)))  # one recipient who is put off is worth another attempt
+    return connection_error(complaints)

@@ -1,5 +1,6 @@
 from uuid import uuid4
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 
@@ -58,6 +59,8 @@ class Delivery(models.Model):
     asked_again_at = models.DateTimeField(null=True)
     attempts = models.PositiveIntegerField(default=0)
     sent_at = models.DateTimeField("sent", null=True)
+    # Those of a mail's recipients who have it, while others do not.
+    reached = ArrayField(models.TextField(), default=list)
     error = models.TextField(blank=True)
 
     class Meta:
