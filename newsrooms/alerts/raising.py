@@ -14,7 +14,7 @@ from ingestion.posts.citing import cite
 from linking.reaction.highlights import best_post_ids
 from linking.stories.models import story_key
 from newsrooms.alerts.deciding import FIRST, LULL, REMEMBERED, Decision, Episode, Rise, decide
-from newsrooms.alerts.matching import rises_meeting
+from newsrooms.alerts.matching import Matches
 from newsrooms.alerts.models import Alert, Rule
 from newsrooms.alerts.outbox import queue_alert
 
@@ -28,7 +28,7 @@ def raise_alerts(now: datetime) -> list[Alert]:
     raised = []
     for rule in Rule.objects.filter(is_active=True).prefetch_related("outlets"):
         outlets = [outlet.pk for outlet in rule.outlets.all()]
-        for _, rises in rises_meeting(rule, outlets, now, now):
+        for _, rises in Matches(rule, outlets, now, now).by_moment():
             with transaction.atomic():
                 lock_for_transaction("alerts")
                 old = _under_way(rule, outlets, now)
@@ -44,8 +44,8 @@ def _under_way(rule: Rule, outlets: Collection[int], now: datetime) -> set[int]:
     since = rule.watching_since
     if not since <= now < since + UNDER_WAY:
         return set()
-    before = rises_meeting(rule, outlets, since - UNDER_WAY, since - timedelta.resolution)
-    return {rise.story for _, rises in before for rise in rises}
+    before = Matches(rule, outlets, since - UNDER_WAY, since - timedelta.resolution)
+    return {rise.story for _, rises in before.by_moment() for rise in rises}
 
 
 def _episodes(rule: Rule, now: datetime) -> list[Episode]:

@@ -3,11 +3,12 @@
 import pytest
 
 from ingestion.models import Article
+from linking.reaction.models import Surge
 from newsrooms.alerts.models import Alert, Rule
 from newsrooms.alerts.models.rules import DEFAULT_RULE
 from newsrooms.alerts.watching import watch
 from newsrooms.api.models import Token
-from tests.factories import FERRY_VOICES, HEADLINE, HOUR, NOW, make_article
+from tests.factories import DAY, FERRY_VOICES, HEADLINE, HOUR, MINUTE, NOW, make_article
 from tests.newsrooms.test_admin import HOSTILE, staff_client, url
 from tests.reaction_factories import crowd
 
@@ -62,6 +63,19 @@ def test_an_unsaved_rule_is_previewed(admin_client, alert, change, shown):
     page = admin_client.post(url(Rule, "preview"), RULE | change).text
     assert shown in page
     assert HOSTILE not in page
+
+
+def test_a_preview_of_very_many_surges_passes_over_moments_and_says_so(admin_client, alert, monkeypatch):
+    monkeypatch.setattr("newsrooms.alerts.previewing.MOST_SURGES", 10)
+    figures = {"people": 20, "multiple": 6, "is_estimate": False, "is_partial": False}
+    for day in (1, 2, 3):
+        article, start = make_article(f"Report {day}", [], NOW - 4 * DAY), NOW - day * DAY
+        Surge.objects.bulk_create(
+            Surge(article=article, kind="sharing", at=start + n * MINUTE, post_ids=[], **figures)
+            for n in range(0, 30, 2)
+        )
+    page = admin_client.post(url(Rule, "preview"), RULE | {"words": "report"}).text
+    assert "Would have fired about 3 times" in page
 
 
 def test_half_of_the_quiet_hours_is_refused(admin_client):

@@ -9,7 +9,7 @@ from ingestion.models import Gap, Outlet, Post, Source, Throttle
 from linking.reaction.turns import take_turn
 from linking.stories.editing import add_article
 from newsrooms.alerts.brief import brief_message
-from newsrooms.alerts.matching import preview
+from newsrooms.alerts.previewing import preview
 from newsrooms.alerts.models import Alert, Delivery, Rule
 from newsrooms.alerts.raising import raise_alerts
 from newsrooms.alerts.watching import watch
@@ -133,8 +133,8 @@ def test_a_new_rule_previews_what_is_under_way_and_does_not_alert_on_it(article,
     other = make_article("Whale draws crowds", [], NOW - HOUR)
     sharing(other, 40, NOW + 5 * MINUTE)
     assert [alert.article for alert in watch(NOW + 5 * MINUTE)] == [other]
-    assert [one.article for one in preview(new, [], NOW + HOUR)] == [other, article]
-    assert preview(Rule(least_people=50), [], NOW + HOUR) == []
+    assert [one.article for one in preview(new, [], NOW + HOUR).fired] == [other, article]
+    assert preview(Rule(least_people=50), [], NOW + HOUR).fired == []
 
 
 def test_the_ordinary_morning_rise_raises_nothing(article):

@@ -10,7 +10,7 @@ from linking.reaction.periods import note_what_is_new
 from linking.reaction.reports import report_on
 from linking.stories.editing import add_article
 from newsrooms.alerts.brief import brief_message
-from newsrooms.alerts.matching import preview
+from newsrooms.alerts.previewing import preview
 from newsrooms.alerts.models import Alert, Delivery, Rule
 from newsrooms.alerts.watching import watch
 from tests.alerts.test_raising import live_since, one_story
@@ -33,7 +33,7 @@ def test_steady_sharing_beside_wider_talk_is_not_growth(article, rule):
         sharing(article, 6 * thirds, at, 10 * MINUTE * thirds)
         crowd(30 * thirds, end=at, over=10 * MINUTE * thirds)
         alerts += watch(at)
-    assert len(alerts) == len(preview(rule, [], at)) == 1
+    assert len(alerts) == len(preview(rule, [], at).fired) == 1
 
 
 def test_a_rise_is_not_held_to_its_own_beginning():

@@ -10,8 +10,8 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from newsrooms.alerts.matching import PREVIEWED, preview
 from newsrooms.alerts.models import Rule
+from newsrooms.alerts.previewing import PREVIEWED, preview
 from newsrooms.desk.admin.base import DeskAdmin
 
 WHAT_IT_WATCHES = ["outlets", "sections", "words", "sensitivity", "least_people"]
@@ -62,8 +62,8 @@ class RuleAdmin(DeskAdmin):
         context: dict[str, Any] = {"form": form}
         if form.is_valid():
             outlets = [outlet.pk for outlet in form.cleaned_data["outlets"]]
-            fired = preview(form.instance, outlets, timezone.now())
-            context |= {"count": len(fired), "fired": fired[:MOST_LISTED]}
+            fired, is_estimate = preview(form.instance, outlets, timezone.now())
+            context |= {"count": len(fired), "fired": fired[:MOST_LISTED], "is_estimate": is_estimate}
         return TemplateResponse(request, "desk/rule_preview.html", context)
 
     @admin.display(description="Alerts in 7 days")
