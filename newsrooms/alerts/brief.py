@@ -23,10 +23,11 @@ MOST_LISTED = 5
 def brief_message(until: datetime) -> Message:
     day = (until - COVERED, until)
     sections = {
+        # First, since it bears on all the rest, and a chat service may cut the end off.
+        "trouble": ("Not working", _trouble(timezone.now())),
         "alerts": ("Alerts", _alerts(day)),
         "busiest": ("Our articles with most reaction", _busiest(day)),
         "missing": ("What we are missing", _missing()),
-        "trouble": ("Not working", _trouble(timezone.now())),
     }
     paragraphs = [
         "\n".join([f"{heading}:", *(f"• {line}" for line in lines)])
@@ -46,12 +47,13 @@ def _alerts(day: tuple[datetime, datetime]) -> list[str]:
     """First those that were held back. One that several rules raised is listed once."""
     alerts = Alert.objects.filter(raised_at__range=day, is_muted=False)
     in_order = alerts.exclude(held=Alert.Held.UNDER_WAY).order_by(Exact(F("held"), ""), "-people")
-    lines = dict.fromkeys(
-        f"{format_date(timezone.localtime(alert.raised_at), 'H:i')} {alert} ({alert.figures})"
-        for alert in in_order.select_related("article__outlet").defer("article__body")
-    )
+    links: dict[str, str] = {}
+    for alert in in_order.select_related("article__outlet").defer("article__body"):
+        at = format_date(timezone.localtime(alert.raised_at), "H:i")
+        links.setdefault(f"{at} {alert} ({alert.figures})", public_link(alert.get_absolute_url()))
+    lines = [f"{line} {link}" for line, link in links.items()]
     more = len(lines) - MOST_ALERTS
-    return [*list(lines)[:MOST_ALERTS], *([f"and {more} more, in the inbox"] if more > 0 else [])]
+    return [*lines[:MOST_ALERTS], *([f"and {more} more, in the inbox"] if more > 0 else [])]
 
 
 def _busiest(day: tuple[datetime, datetime]) -> list[str]:

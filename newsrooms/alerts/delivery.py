@@ -110,7 +110,9 @@ def _record(delivery: Delivery, error: SendError | None, now: datetime) -> None:
     channel = Channel.objects.filter(pk=delivery.channel_id, address=delivery.channel.address)
     if error is None:
         channel.update(last_sent_at=now)
-        _update(delivery, state=Delivery.State.SENT, send_at=None, sent_at=now, error="", reached=[])
+        _update(
+            delivery, state=Delivery.State.SENT, send_at=None, sent_at=now, error="", reached=[]
+        )
         return
     log.warning("%s was not sent: %s", delivery, error)
     channel.update(last_error=str(error), last_error_at=now)

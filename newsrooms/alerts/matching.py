@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from datetime import datetime
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
+from typing import Any
 
 from django.db.models import F, QuerySet
 
@@ -36,11 +37,16 @@ class Matches:
 
     def by_moment(self, only: Collection[datetime] = ()) -> list[tuple[datetime, list[Rise]]]:
         surges = self.surges.filter(at__in=only) if only else self.surges
-        about = {
-            id: {"story": story_key(id, article.story), "current_from": article.current_from}
-            for id, article in self.articles.items()
-        }
+        rows = surges.values_list("at", *FIGURES, named=True)  # models are slow to make
         return [
-            (at, [Rise(**about[row["article"]], **{name: row[name] for name in FIGURES}) for row in rows])
-            for at, rows in groupby(surges.values("at", *FIGURES), itemgetter("at"))
+            (at, [self._rise(surge) for surge in at_once])
+            for at, at_once in groupby(rows, attrgetter("at"))
         ]
+
+    def _rise(self, surge: Any) -> Rise:
+        article = self.articles[surge.article]
+        return Rise(
+            story=story_key(surge.article, article.story),
+            current_from=article.current_from,
+            **{name: getattr(surge, name) for name in FIGURES},
+        )

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from celery import current_app
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet
 
 from ingestion.tasks import nudge
-from newsrooms.alerts.deciding import BETWEEN_ALERTS, FIRST, GROWTH
-from newsrooms.alerts.models import Alert, Channel, Delivery
+from newsrooms.alerts.deciding import BETWEEN_ALERTS, FIRST, GROWTH, REMEMBERED
+from newsrooms.alerts.models import Alert, Channel, Delivery, Rule
 
 SAME_NEWS_WITHIN = timedelta(hours=6)
 # By name, because the tasks import this.
@@ -18,18 +18,21 @@ DELIVERY_TASK = "newsrooms.alerts.tasks.deliver_messages"
 def queue_alert(alert: Alert, now: datetime) -> None:
     """Call it in the transaction that creates the alert. One that is held goes nowhere."""
     if not alert.held:
-        wanting = Channel.objects.filter(Q(rules=None) | Q(rules=alert.rule), sends_alerts=True)
-        queue(wanting.exclude(pk__in=_told_already(alert)), Delivery.Kind.ALERT, now, alert=alert)
+        channels = channels_following(alert.rule).exclude(pk__in=_told_already(alert))
+        queue(channels, Delivery.Kind.ALERT, now, alert=alert)
+
+
+def channels_following(rule: Rule | OuterRef | None) -> QuerySet[Channel]:
+    return Channel.objects.filter(Q(rules=None) | Q(rules=rule), sends_alerts=True, is_active=True)
 
 
 def _told_already(alert: Alert) -> QuerySet[Delivery, int]:
-    """The channels that another rule has given the same news."""
+    """The channels that another rule has given the same news, or news that was then muted."""
     lately = SAME_NEWS_WITHIN if alert.occasion == FIRST else BETWEEN_ALERTS
-    same = Alert.objects.exclude(rule=alert.rule).filter(
-        articles__in=alert.articles.all(),
-        raised_at__gt=alert.raised_at - lately,
-        most_people__gt=alert.most_people / GROWTH,
-    )
+    is_same = Q(raised_at__gt=alert.raised_at - lately, most_people__gt=alert.most_people / GROWTH)
+    is_muted = Q(is_muted=True, last_surged_at__gt=alert.raised_at - REMEMBERED)
+    others = Alert.objects.exclude(rule=alert.rule)
+    same = others.filter(is_same | is_muted, articles__in=alert.articles.all())
     return Delivery.objects.filter(alert__in=same).values_list("channel", flat=True)
 
 

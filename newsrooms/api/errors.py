@@ -7,6 +7,11 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
 LARGEST_REQUEST = 1_000_000  # bytes
+# In place of DRF's words, which do not say what to do.
+ADVICE = {
+    exceptions.NotAuthenticated: "Send `Authorization: Token itk_...`. See /api/v1/docs/.",
+    exceptions.UnsupportedMediaType: "Send JSON, with `Content-Type: application/json`.",
+}
 
 
 class ErrorSerializer(serializers.Serializer[Any]):
@@ -43,5 +48,6 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
         detail = " ".join(f"{name}: {' '.join(said)}" for name, said in problems.items())
         response.data = {"code": "invalid", "detail": detail, "problems": problems}
     elif response and isinstance(error, exceptions.APIException):
-        response.data = {"code": error.get_codes(), "detail": error.detail}
+        advice = ADVICE.get(type(error), error.detail)
+        response.data = {"code": error.get_codes(), "detail": advice}
     return response

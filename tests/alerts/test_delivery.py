@@ -27,8 +27,8 @@ def states():
 
 
 def test_a_recipient_who_is_put_off_gets_it_later_and_the_others_only_once(mail):
-    gone, ann, bob = (f"{name}@Lantern.example" for name in ("gone", "Ann", "bob"))
-    mail.channel(recipients=f"{gone}, {ann}, {bob}")
+    gone, ann, bob = (f"{name}@lantern.example" for name in ("gone", "Ann", "bob"))
+    mail.channel(recipients=f"{gone}, Ann@Lantern.example, {bob}")
     mail.unknown, mail.put_off = {gone}, {bob}
     raise_alert()
     deliver_all()

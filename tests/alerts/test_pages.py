@@ -8,6 +8,7 @@ from newsrooms.alerts.models import Alert, Rule
 from newsrooms.alerts.models.rules import DEFAULT_RULE
 from newsrooms.alerts.watching import watch
 from newsrooms.api.models import Token
+from tests.alerts.test_raising import one_story
 from tests.factories import DAY, FERRY_VOICES, HEADLINE, HOUR, MINUTE, NOW, make_article
 from tests.newsrooms.test_admin import HOSTILE, staff_client, url
 from tests.reaction_factories import crowd
@@ -32,6 +33,27 @@ def test_the_home_page_and_the_alerts_own_page_tell_the_news(admin_client, alert
         assert "40 people in 30 minutes, 20 times the usual" in text
         assert HOSTILE not in text
     assert page.count("<blockquote") == 3
+
+
+def test_an_alerts_page_says_how_it_stands_now_and_who_else_has_the_story(admin_client, alert):
+    page = admin_client.get(alert.get_absolute_url()).text
+    assert all(part in page for part in ("Sharing, last 30", "No other article", alert.article.url))
+    assert f"links_to={alert.article_id}" in page
+    one_story(alert.article, make_article("Islanders are stranded"))
+    assert "Islanders are stranded" in admin_client.get(alert.get_absolute_url()).text
+
+
+def test_the_rules_say_where_their_alerts_go(admin_client, rule, web):
+    sport = Rule.objects.create(name="Sport")
+    web.channel(is_active=False)
+    hurling = web.channel()
+    hurling.rules.add(sport, rule)
+    Rule.objects.create(name="Unheard")
+    everything = web.channel()
+    assert admin_client.get(url(Rule, "changelist")).text.count(f"{everything}") == 3
+    everything.delete()
+    page = admin_client.get(url(Rule, "changelist")).text
+    assert (page.count(f"{hurling}"), page.count("The inbox only")) == (2, 1)
 
 
 def test_an_alert_is_acknowledged_rated_and_muted(admin_client, admin_user, alert):
@@ -65,7 +87,9 @@ def test_an_unsaved_rule_is_previewed(admin_client, alert, change, shown):
     assert HOSTILE not in page
 
 
-def test_a_preview_of_very_many_surges_passes_over_moments_and_says_so(admin_client, alert, monkeypatch):
+def test_a_preview_of_very_many_surges_passes_over_moments_and_says_so(
+    admin_client, alert, monkeypatch
+):
     monkeypatch.setattr("newsrooms.alerts.previewing.MOST_SURGES", 10)
     figures = {"people": 20, "multiple": 6, "is_estimate": False, "is_partial": False}
     for day in (1, 2, 3):
@@ -78,8 +102,10 @@ def test_a_preview_of_very_many_surges_passes_over_moments_and_says_so(admin_cli
     assert "Would have fired about 3 times" in page
 
 
-def test_half_of_the_quiet_hours_is_refused(admin_client):
-    assert "or neither" in admin_client.post(url(Rule, "add"), RULE | {"quiet_from": "22:00"}).text
+@pytest.mark.parametrize(("until", "problem"), [("", "or neither"), ("22:00", "the same time")])
+def test_quiet_hours_that_would_never_be_quiet_are_refused(admin_client, until, problem):
+    hours = {"quiet_from": "22:00", "quiet_until": until}
+    assert problem in admin_client.post(url(Rule, "add"), RULE | hours).text
 
 
 def test_an_articles_page_shows_its_reaction(admin_client, alert):

@@ -9,8 +9,8 @@ from ingestion.models import Gap, Outlet, Post, Source, Throttle
 from linking.reaction.turns import take_turn
 from linking.stories.editing import add_article
 from newsrooms.alerts.brief import brief_message
-from newsrooms.alerts.previewing import preview
 from newsrooms.alerts.models import Alert, Delivery, Rule
+from newsrooms.alerts.previewing import preview
 from newsrooms.alerts.raising import raise_alerts
 from newsrooms.alerts.watching import watch
 from newsrooms.alerts.wording import alert_message
@@ -253,7 +253,7 @@ def test_quiet_hours_and_the_cap_hold_back_the_message_but_not_the_entry(web, se
     assert Delivery.objects.count() == 1
     brief = brief_message(NOW + 7 * HOUR)
     assert len(brief.data["alerts"]) == len(brief.data["busiest"]) == 3
-    assert "No source is collecting" in brief.paragraphs[-1]
+    assert "No source is collecting" in brief.paragraphs[0]
 
 
 def test_a_turn_with_nothing_new_measures_nothing(article):

@@ -10,8 +10,8 @@ from linking.reaction.periods import note_what_is_new
 from linking.reaction.reports import report_on
 from linking.stories.editing import add_article
 from newsrooms.alerts.brief import brief_message
-from newsrooms.alerts.previewing import preview
 from newsrooms.alerts.models import Alert, Delivery, Rule
+from newsrooms.alerts.previewing import preview
 from newsrooms.alerts.watching import watch
 from tests.alerts.test_raising import live_since, one_story
 from tests.factories import DAY, FERRY_VOICES, HOUR, MINUTE, NOW, make_article
@@ -50,6 +50,18 @@ def test_two_rules_give_one_channel_one_message(article, web):
     Rule.objects.create(name="Transport", words="ferry", watching_since=NOW - DAY)
     sharing(article, 40)
     assert (len(watch(NOW)), Delivery.objects.count()) == (2, 1)
+
+
+def test_muting_what_a_channel_was_sent_stops_other_rules_telling_it_too(article, web):
+    both, transport_only = web.channel(), web.channel()
+    transport = Rule.objects.create(name="Transport", words="ferry", watching_since=NOW - DAY)
+    transport_only.rules.add(transport)
+    sharing(article, 40)
+    watch(NOW)
+    Alert.objects.filter(deliveries__channel=both).update(is_muted=True)
+    sharing(article, 200, NOW + 30 * MINUTE)
+    assert [alert.rule for alert in watch(NOW + 30 * MINUTE)] == [transport]
+    assert (both.deliveries.count(), transport_only.deliveries.count()) == (1, 2)
 
 
 def test_a_spent_budget_does_not_make_other_networks_look_busy():
@@ -141,6 +153,7 @@ def test_the_brief_lists_held_alerts_first_and_counts_the_rest():
     watch(NOW)
     lines = brief_message(NOW + HOUR).data["alerts"]
     assert [f"Report {10 + n} " in line for n, line in enumerate(lines[:4])] == [True] * 4
+    assert lines[0].endswith(Alert.objects.get(article__headline="Report 10").get_absolute_url())
     assert (Alert.objects.filter(held="cap").count(), lines[-1]) == (4, "and 4 more, in the inbox")
 
 

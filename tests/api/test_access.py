@@ -94,3 +94,9 @@ def test_a_body_that_is_or_may_be_too_large_is_refused_unread(live_server, cms, 
     with socket.create_connection((server.hostname, server.port), timeout=20) as caller:
         caller.sendall("\r\n".join(lines).encode())
         assert caller.recv(100).split()[1] == status
+
+
+def test_a_token_sent_in_another_way_is_told_the_right_one(client):
+    response = client.get("/api/v1/articles/", headers={"Authorization": "Bearer itk_1"})
+    assert response.status_code == 401
+    assert "Authorization: Token" in response.json()["detail"]

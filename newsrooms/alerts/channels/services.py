@@ -51,7 +51,11 @@ class AppriseService(Transport):
 
     def _notify(self, plugin: NotifyBase, title: str, body: str) -> None:
         with Apprise(plugin).notify(
-            body, title, body_format=NotifyFormat.TEXT, timeout=MOST_SECONDS, log_level=logging.DEBUG
+            body,
+            title,
+            body_format=NotifyFormat.TEXT,
+            timeout=MOST_SECONDS,
+            log_level=logging.DEBUG,
         ) as result:
             if result and not result.timeout_count:
                 return

@@ -5,15 +5,16 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('alerts', '0004_most_people'),
+        ("alerts", "0004_most_people"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='delivery',
-            name='reached',
-            field=django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+            model_name="delivery",
+            name="reached",
+            field=django.contrib.postgres.fields.ArrayField(
+                base_field=models.TextField(), default=list, size=None
+            ),
         ),
     ]

@@ -59,6 +59,10 @@ class Rule(models.Model):
     def clean(self) -> None:
         if (self.quiet_from is None) != (self.quiet_until is None):
             raise ValidationError("Give both the start and the end of the quiet hours, or neither.")
+        if self.quiet_from is not None and self.quiet_from == self.quiet_until:
+            raise ValidationError(
+                "The quiet hours start and end at the same time. To send nothing, set the cap to 0."
+            )
         if vague := [word for word in _listed(self.words) if not phrase_terms(word)]:
             raise ValidationError({"words": f"“{vague[0]}” is too common a word to look for."})
 

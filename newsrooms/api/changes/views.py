@@ -41,7 +41,9 @@ class RecordedHashtagField(serializers.JSONField):
 
 class ChangeSerializer(serializers.Serializer[Change]):
     type = serializers.ChoiceField(Change.Type.choices)
-    id = serializers.IntegerField(source="subject_id", help_text="Of the article, story or hashtag.")
+    id = serializers.IntegerField(
+        source="subject_id", help_text="Of the article, story or hashtag."
+    )
     at = serializers.DateTimeField(source="recorded_at")
     article = RecordedArticleField(source="state.article", required=False)
     story = RecordedStoryField(source="state.story", required=False)
@@ -79,7 +81,7 @@ class ChangeList(StrictView):
     def get(self, request: Request) -> Response:
         """Follow changes to articles, their hashtags and stories
 
-        Oldest first. Each carries the whole article, story or hashtag, so replace your copy with it.
+        Oldest first. Each carries the whole article, story or tag, so replace your copy with it.
         """
         limit, cursor = limit_of(request, self), request.query_params.get("cursor")
         record_changes(timezone.now(), RECORDED_IN_PASSING)

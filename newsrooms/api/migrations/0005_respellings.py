@@ -14,26 +14,41 @@ TRIGGER = """
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('api', '0004_overrides_are_changes'),
+        ("api", "0004_overrides_are_changes"),
     ]
 
     operations = [
         migrations.RunSQL(TRIGGER, "DROP FUNCTION api_touch_ingestion_hashtag CASCADE"),
         migrations.AlterField(
-            model_name='change',
-            name='type',
-            field=models.CharField(choices=[('article.changed', 'It is new, or its fields, story or hashtags changed'), ('article.deleted', 'It was deleted'), ('story.changed', 'It is new, or its name, size or dates changed'), ('story.merged', 'Its articles are now in the story `merged_into`'), ('story.deleted', 'It has no articles left'), ('hashtag.respelled', 'Every article now has it with this `spelling`')], max_length=20),
+            model_name="change",
+            name="type",
+            field=models.CharField(
+                choices=[
+                    ("article.changed", "It is new, or its fields, story or hashtags changed"),
+                    ("article.deleted", "It was deleted"),
+                    ("story.changed", "It is new, or its name, size or dates changed"),
+                    ("story.merged", "Its articles are now in the story `merged_into`"),
+                    ("story.deleted", "It has no articles left"),
+                    ("hashtag.respelled", "Every article now has it with this `spelling`"),
+                ],
+                max_length=20,
+            ),
         ),
         migrations.AlterField(
-            model_name='fingerprint',
-            name='subject',
-            field=models.CharField(choices=[('article', 'Article'), ('story', 'Story'), ('hashtag', 'Hashtag')], max_length=10),
+            model_name="fingerprint",
+            name="subject",
+            field=models.CharField(
+                choices=[("article", "Article"), ("story", "Story"), ("hashtag", "Hashtag")],
+                max_length=10,
+            ),
         ),
         migrations.AlterField(
-            model_name='touch',
-            name='subject',
-            field=models.CharField(choices=[('article', 'Article'), ('story', 'Story'), ('hashtag', 'Hashtag')], max_length=10),
+            model_name="touch",
+            name="subject",
+            field=models.CharField(
+                choices=[("article", "Article"), ("story", "Story"), ("hashtag", "Hashtag")],
+                max_length=10,
+            ),
         ),
     ]

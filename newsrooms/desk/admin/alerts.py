@@ -13,6 +13,7 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 from unfold.decorators import display
 
+from ingestion.models import Article
 from ingestion.text.plain import counted
 from linking.reaction.reports import report_on
 from newsrooms.alerts.details import with_details
@@ -20,6 +21,7 @@ from newsrooms.alerts.models import Alert
 from newsrooms.desk.admin.base import ReadOnlyAdmin
 from newsrooms.desk.charts import charts_of
 
+COVERAGE_SHOWN = 5
 # What each button does, besides acknowledging the alert.
 ANSWERS: dict[str, tuple[str, dict[str, bool]]] = {
     "acknowledge": ("Acknowledged", {}),
@@ -48,7 +50,7 @@ class AlertAdmin(ReadOnlyAdmin):
     list_filter = [WaitingFilter, "rule", "kind", "is_useful"]
     list_select_related = ["article__outlet", "rule"]
     search_fields = ["article__headline"]
-    fields = ["raised_at", "rule", "occasion", "last_surged_at"]
+    fields = ["raised_at", "rule", "last_surged_at"]
     view_on_site = False
     actions = ["acknowledge", "mute"]
     when_empty = (
@@ -79,7 +81,15 @@ class AlertAdmin(ReadOnlyAdmin):
 
     def page_context(self, row: Alert) -> dict[str, Any]:
         report = report_on(row.article, timezone.now())
-        return {"details": with_details([row])[0], "report": report, "charts": charts_of(report)}
+        (details,) = with_details([row])
+        in_story = Article.objects.filter(membership__story__memberships__article=row.article)
+        coverage = in_story.exclude(pk__in=[one.pk for one in (row.article, *details.others)])
+        return {
+            "details": details,
+            "coverage": coverage.select_related("outlet").defer("body")[:COVERAGE_SHOWN],
+            "report": report,
+            "charts": charts_of(report),
+        }
 
     def answer(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_answer_permission(request):

@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
+from django.conf import settings
 from django.core.validators import validate_email
 from unfold import widgets
 
@@ -17,6 +18,8 @@ from newsrooms.alerts.models import Channel, Rule
 from newsrooms.people.invitations import has_mail
 
 MAIL_SERVER_FIELDS = ["server", "security", "username", "password", "sender"]
+# Named, because it is UTC until an operator sets it.
+IN_OUR_ZONE = f"In the newsroom's time zone, which is {settings.TIME_ZONE}."
 
 
 def _secret_input() -> forms.Widget:
@@ -32,8 +35,9 @@ class ChannelForm(forms.ModelForm[Channel]):
         required=False,
         max_length=LONGEST_URL,
         widget=_secret_input(),
-        help_text="For Slack, paste the address of an incoming webhook; for Teams, that of a "
-        "workflow. It is never shown again. Once saved, leave it empty to keep it.",
+        help_text="For Slack, the address of an incoming webhook; for Teams, that of a workflow; "
+        "for a signed webhook, your program's; for another service, one like discord://ID/TOKEN. "
+        "It is never shown again. Once saved, leave it empty to keep it.",
     )
     server = forms.RegexField(
         r"\A[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?\Z",
@@ -75,6 +79,7 @@ class ChannelForm(forms.ModelForm[Channel]):
             *("name", "kind", "is_active", "recipients"),
             *("sends_alerts", "sends_brief", "brief_time", "sends_notices"),
         ]
+        help_texts = {"brief_time": IN_OUR_ZONE}
         widgets = {"brief_time": widgets.UnfoldAdminTextInputWidget({"type": "time"})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -2,8 +2,9 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.postgres.expressions import ArraySubquery
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
@@ -11,8 +12,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from newsrooms.alerts.models import Rule
+from newsrooms.alerts.outbox import channels_following
 from newsrooms.alerts.previewing import PREVIEWED, preview
 from newsrooms.desk.admin.base import DeskAdmin
+from newsrooms.desk.admin.channel_forms import IN_OUR_ZONE
 
 WHAT_IT_WATCHES = ["outlets", "sections", "words", "sensitivity", "least_people"]
 MOST_LISTED = 50
@@ -24,9 +27,23 @@ class PreviewForm(forms.ModelForm[Rule]):
         fields = WHAT_IT_WATCHES
 
 
+class RuleForm(forms.ModelForm[Rule]):
+    class Meta:
+        help_texts = {"quiet_from": IN_OUR_ZONE}
+
+
 @admin.register(Rule)
 class RuleAdmin(DeskAdmin):
-    list_display = ["name", "is_active", "sensitivity", "least_people", "this_week", "found_useful"]
+    form = RuleForm
+    list_display = [
+        "name",
+        "is_active",
+        "sensitivity",
+        "least_people",
+        "sent_to",
+        "this_week",
+        "found_useful",
+    ]
     autocomplete_fields = ["outlets"]
     search_fields = ["name"]
     fieldsets = [
@@ -46,6 +63,7 @@ class RuleAdmin(DeskAdmin):
             recent=Count("alerts", filter=Q(alerts__raised_at__gt=timezone.now() - PREVIEWED)),
             rated=Count("alerts__is_useful"),
             useful=Count("alerts", filter=Q(alerts__is_useful=True)),
+            channel_names=ArraySubquery(channels_following(OuterRef("pk")).values("name")),
         ).order_by("name")
 
     def save_model(self, request: HttpRequest, obj: Rule, form: Any, change: bool) -> None:
@@ -63,8 +81,15 @@ class RuleAdmin(DeskAdmin):
         if form.is_valid():
             outlets = [outlet.pk for outlet in form.cleaned_data["outlets"]]
             fired, is_estimate = preview(form.instance, outlets, timezone.now())
-            context |= {"count": len(fired), "fired": fired[:MOST_LISTED], "is_estimate": is_estimate}
+            context |= {
+                "count": len(fired),
+                "fired": fired[:MOST_LISTED],
+                "is_estimate": is_estimate,
+            }
         return TemplateResponse(request, "desk/rule_preview.html", context)
+
+    def sent_to(self, rule: Any) -> str:
+        return ", ".join(rule.channel_names) or "The inbox only"
 
     @admin.display(description="Alerts in 7 days")
     def this_week(self, rule: Any) -> int:
