@@ -38,6 +38,7 @@ class Episode:
     raised_at: datetime
     last_surged_at: datetime
     people: int
+    multiple: float
     is_muted: bool = False
     alert_id: int | None = None
     stories: set[int] = field(default_factory=set)
@@ -62,7 +63,7 @@ def decide(rises: Iterable[Rise], episodes: list[Episode], now: datetime) -> Ite
         ]
         occasion, lead = _occasion(group, earlier, now)
         if occasion:
-            episode = Episode(now, now, max(rise.people for rise in group))
+            episode = Episode(now, now, max(rise.people for rise in group), lead.multiple)
             episodes.append(episode)
         else:
             episode = max(earlier, key=lambda one: (one.is_muted, one.raised_at))
@@ -84,6 +85,9 @@ def _occasion(group: Sequence[Rise], earlier: Sequence[Episode], now: datetime) 
     has_new_article = any(rise.article not in known for rise in group)
     if quiet_for >= (LULL if has_new_article else LONG_LULL):
         return DEVELOPMENT, group[0]
+    # An early flurry must not use up the alert for the real thing, hours later.
+    if quiet_for >= LULL and group[0].multiple >= GROWTH * last.multiple:
+        return GROWN, group[0]
     largest = max(group, key=lambda rise: rise.people)
     if now - last.raised_at >= LULL and _is_follow_up(largest, group, last):
         return DEVELOPMENT, largest

@@ -56,6 +56,7 @@ def _episodes(rule: Rule, now: datetime) -> list[Episode]:
             alert.raised_at,
             _still_since(alert, now),
             max(alert.most_people, alert.people),
+            alert.multiple,
             alert.is_muted,
             alert.pk,
         )

@@ -10,6 +10,7 @@ from linking.reaction.periods import note_what_is_new
 from linking.reaction.reports import report_on
 from linking.stories.editing import add_article
 from newsrooms.alerts.brief import brief_message
+from newsrooms.alerts.deciding import Rise, decide
 from newsrooms.alerts.models import Alert, Delivery, Rule
 from newsrooms.alerts.previewing import preview
 from newsrooms.alerts.watching import watch
@@ -43,6 +44,17 @@ def test_a_rise_is_not_held_to_its_own_beginning():
     steadily(partial(crowd, 14), NOW - 30 * MINUTE, NOW)
     crowd(10, end=NOW + 15 * MINUTE, over=15 * MINUTE)
     assert [alert.article for alert in watch(NOW + 15 * MINUTE)] == [young]
+
+
+@pytest.mark.parametrize(("usual", "occasions"), [(1, ["grown"]), (3, [])])
+def test_after_a_lull_a_surge_alerts_again_only_if_far_more_unusual(usual, occasions):
+    def rise(people, usual):
+        return Rise(1, 1, "sharing", people, people / usual, NOW)
+
+    episodes = []
+    (first,) = decide([rise(16, 4)], episodes, NOW)
+    (later,) = decide([rise(18, usual)], episodes, NOW + 6 * HOUR)
+    assert [one.occasion for one in (first, later) if one.occasion] == ["first", *occasions]
 
 
 def test_two_rules_give_one_channel_one_message(article, web):
