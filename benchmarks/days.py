@@ -14,6 +14,7 @@ from benchmarks.stream import read_corpus, spliced
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.keywords import extract_due_keywords
 from ingestion.articles.storing import store_articles
+from ingestion.base.sweeps import Step
 from ingestion.posts.expiry import delete_expired_posts
 from ingestion.posts.storing import store_posts
 from ingestion.sources.deliveries import IncomingPost
@@ -58,8 +59,8 @@ def live_through(folder: Path) -> Iterator[tuple[int, int, int]]:
 
 def _do_what_is_due(now: datetime) -> None:
     rank = partial(rank_due_articles, ranker=live_ranker())
-    steps = [embed_new_posts, extract_due_keywords, rank, group_due_articles, delete_expired_posts]
-    for step in steps:
+    steps: list[Step] = [embed_new_posts, extract_due_keywords, rank, group_due_articles]
+    for step in [*steps, delete_expired_posts]:
         while step(now):
             pass
     watch(now)

@@ -27,7 +27,7 @@ def scratch_database() -> Iterator[None]:
     with closing(real.copy()) as control, control.cursor() as cursor:
         cursor.execute("SET application_name = %s", [name])
         _drop_abandoned(cursor)
-        cursor.execute(f"CREATE DATABASE {name}")
+        cursor.execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8'")
         connections[DEFAULT_DB_ALIAS] = scratch
         try:
             # Nothing in it has to outlive a crash.

@@ -1,19 +1,21 @@
 """The Celery app and its schedule. Celery itself reads CELERY_BROKER_URL from the environment."""
 
+import logging
 import os
 import sys
 from datetime import timedelta
 from typing import Any
 
-from celery import Celery
+from celery import Celery, Task
 from celery.schedules import crontab
-from celery.signals import task_prerun
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
+from ingestion.text.plain import one_line
 from ingestion.timing import PHRASE_REFRESH_INTERVAL
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsrooms.settings")
+log = logging.getLogger(__name__)
 
 
 def sweep(task: str, every: timedelta) -> dict[str, Any]:
@@ -28,13 +30,22 @@ def pulse(process: str, queue: str) -> dict[str, Any]:
     return {"task": task, "schedule": 2, "options": {"queue": queue, "expires": 60}}
 
 
-@task_prerun.connect
-def check_connections(**_: object) -> None:
-    """As before a request: a connection is kept until it is broken or old."""
-    close_old_connections()
+class PatientTask(Task):
+    """A sweep that finds the database gone says so in a line. The next one tries again."""
+
+    def before_start(self, *_: object) -> None:
+        close_old_connections()  # as before a request: it is kept until it is broken or old
+
+    def __call__(self) -> None:
+        try:
+            super().__call__()
+        except (InterfaceError, OperationalError) as error:
+            if connection.connection and connection.is_usable():
+                raise
+            log.warning("%s is waiting for the database: %s", self.name, one_line(str(error)))
 
 
-app = Celery("intheknow")
+app = Celery("intheknow", task_cls=PatientTask)
 app.conf.update(
     CELERY_DB_REUSE_MAX=sys.maxsize,  # or Celery would connect afresh for each task
     timezone=settings.TIME_ZONE,
@@ -50,7 +61,7 @@ app.conf.update(
         f"newsrooms.alerts.tasks.{task}": {"queue": "slow"}
         for task in ("watch_reaction", "deliver_messages")
     }
-    | {"linking.tasks.embed_posts": {"queue": "slow"}}
+    | {f"linking.tasks.{task}": {"queue": "slow"} for task in ("embed_posts", "score_the_day")}
     | {"labeling.tasks.*": {"queue": "slow"}}
     | {"newsrooms.api.tasks.*": {"queue": "slow"}},
     worker_hijack_root_logger=False,

@@ -1,6 +1,9 @@
 import pytest
+from django.db import OperationalError, connection
 from django.utils import timezone
 
+from ingestion import tasks
+from ingestion.articles import phrases
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.phrases import refresh_phrases
 from ingestion.articles.storing import store_articles
@@ -39,6 +42,18 @@ def test_an_article_leaves_the_list_after_a_day():
     assert streamed() == ["ferry strike"]
     refresh_phrases(NOW + DAY)
     assert streamed() == []
+
+
+def test_a_sweep_without_a_database_logs_one_line(monkeypatch, caplog):
+    def lost(now):
+        raise OperationalError("server closed\nthe connection")
+
+    monkeypatch.setattr(phrases, "refresh_phrases", lost)
+    with pytest.raises(OperationalError):  # the database answers, so this is some other fault
+        tasks.refresh_phrases()
+    monkeypatch.setattr(connection, "is_usable", lambda: False)
+    tasks.refresh_phrases()
+    assert caplog.messages[-1].endswith("waiting for the database: server closed the connection")
 
 
 def test_a_new_article_is_streamed_as_soon_as_it_has_keywords():
