@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 from django.utils import timezone
@@ -5,6 +7,7 @@ from django.utils import timezone
 from ingestion.models import Article, Feed, Hashtag, ListedAccount, Outlet, Post, Source
 from linking.reaction.models import Reaction
 from newsrooms.alerts.watching import watch
+from newsrooms.desk.admin.articles import ArticleAdmin
 from tests.factories import (
     DAY,
     FERRY_TALK,
@@ -131,3 +134,14 @@ def test_a_tag_links_to_its_live_conversation(admin_client, article, site):
     assert "https://bsky.app/hashtag/FerryStrike" in on_article
     assert f"{site.url}/tags/FerryStrike" not in on_article  # it was not seen there
     assert f"{site.url}/tags/FerryStrike" in on_its_page
+
+
+def test_a_list_that_is_not_counted_offers_only_what_is_there(admin_client, article, monkeypatch):
+    def page(**query):
+        return admin_client.get(url(Article, "changelist"), query).text
+
+    assert not {"Previous", "Next"} & set(re.findall(r">(\w+)</a>", page()))
+    monkeypatch.setattr(ArticleAdmin, "list_per_page", 1)
+    assert 'href="?q=ferry&amp;p=2">Next' in page(q="ferry")
+    assert not re.search(r"Select all \d", page())
+    assert "That was all" in page(p=2)

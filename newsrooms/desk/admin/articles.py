@@ -6,7 +6,6 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
-from unfold.paginator import InfinitePaginator
 
 from ingestion.models import Article, Keyword, StreamPhrase
 from ingestion.models.articles import TAKEN_FOR_ENGLISH
@@ -16,7 +15,7 @@ from linking.deleting import delete_articles
 from linking.pairs import with_examples
 from linking.reaction.models import Reading
 from linking.reaction.reports import report_on
-from newsrooms.desk.admin.base import DeletableAdmin, ReadOnlyAdmin, article_link, outside_link
+from newsrooms.desk.admin.base import DeletableAdmin, UncountedAdmin, article_link, outside_link
 from newsrooms.desk.charts import charts_of
 from newsrooms.desk.exports import Columns
 from newsrooms.desk.now import mentions, with_top_pairs
@@ -49,18 +48,12 @@ class LanguageFilter(admin.SimpleListFilter):
 
 
 @admin.register(Article)
-class ArticleAdmin(DeletableAdmin):
+class ArticleAdmin(UncountedAdmin, DeletableAdmin):
     list_display = ["headline", "hashtags", "outlet", "published_at"]
     list_filter = ["outlet", "published_at", LanguageFilter]
     search_fields = ["headline"]
     search_help_text = "Words, a #hashtag or an address"
-    paginator = InfinitePaginator  # counting a search would read every article
-    fields = [
-        "address",
-        "written_in",
-        "phrases",
-        "page",
-    ]
+    fields = ["address", "written_in", "phrases", "page"]
     change_form_outer_before_template = "desk/article.html"
     when_empty = "Articles appear here once a feed is added, or a file of them is imported."
     csv_columns = {
@@ -127,11 +120,10 @@ class ArticleAdmin(DeletableAdmin):
         return article.body or ("Not fetched yet." if article.fetch_page_at else "Not fetched.")
 
 
-class ArticlePartAdmin(ReadOnlyAdmin):
+class ArticlePartAdmin(UncountedAdmin):
     list_display_links = None
     list_select_related = ["article"]
     search_fields = ["text"]
-    paginator = InfinitePaginator
 
 
 @admin.register(Keyword)

@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_GET
 from unfold.admin import ModelAdmin
+from unfold.paginator import InfinitePaginator
 
 from ingestion.models import Keyword, StreamPhrase
 from labeling.models import Label
@@ -87,6 +88,13 @@ class DeletableAdmin(ReadOnlyAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, ...]:
         deleted, counts, _, protected = super().get_deleted_objects(objs, request)
         return deleted, counts, set(), protected
+
+
+class UncountedAdmin(ReadOnlyAdmin):
+    """For lists so long that counting them, or a search of them, would read every row."""
+
+    paginator = InfinitePaginator
+    list_disable_select_all = True  # it could not say how many an action would then reach
 
 
 @admin.display(description="Article")

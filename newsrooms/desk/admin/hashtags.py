@@ -5,7 +5,6 @@ from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils import timezone
-from unfold.paginator import InfinitePaginator
 
 from ingestion.models import Article, Hashtag
 from ingestion.posts.profiles import shown_posts
@@ -16,7 +15,7 @@ from linking.clusters import pairs_by_score
 from linking.models import Pair
 from linking.overrides.editing import set_blocked
 from linking.overrides.models import BlockedTag
-from newsrooms.desk.admin.base import ReadOnlyAdmin, article_link
+from newsrooms.desk.admin.base import ReadOnlyAdmin, UncountedAdmin, article_link
 from newsrooms.desk.charts import chart_of_tag
 from newsrooms.desk.now import mentions
 
@@ -76,7 +75,7 @@ class HashtagAdmin(TagSearchAdmin):
 
 
 @admin.register(Pair)
-class PairAdmin(ReadOnlyAdmin):
+class PairAdmin(UncountedAdmin):
     list_display = [
         "hashtag",
         article_link,
@@ -90,7 +89,6 @@ class PairAdmin(ReadOnlyAdmin):
     list_select_related = ["article", "hashtag"]
     search_fields = ["article__headline"]
     search_help_text = "Words of the article, or a #hashtag"
-    paginator = InfinitePaginator  # there are dozens for each article
     when_empty = "Each article's candidate hashtags appear here, once there are posts to rank."
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
-from unfold.paginator import InfinitePaginator
 
 from ingestion.base.locks import lock_for_transaction
 from ingestion.models import Article, Post
@@ -16,7 +15,7 @@ from ingestion.posts.profiles import show_handles
 from ingestion.posts.removal import bury
 from ingestion.posts.searching import search_posts
 from ingestion.posts.standing import WRITING_POSTS, with_reposts
-from newsrooms.desk.admin.base import DeletableAdmin, outside_link
+from newsrooms.desk.admin.base import DeletableAdmin, UncountedAdmin, outside_link
 
 
 class LinksToFilter(admin.SimpleListFilter):
@@ -43,14 +42,12 @@ def _unless_on_x(read: Callable[[Post], object]) -> Callable[[Post], object]:
 
 
 @admin.register(Post)
-class PostAdmin(DeletableAdmin):
+class PostAdmin(UncountedAdmin, DeletableAdmin):
     list_display = ["words", "author", "network", "created_at"]
     list_display_links = ["created_at"]
     list_filter = ["network", LinksToFilter]
     ordering = ["-created_at"]
-    # There are millions: counting them, or sorting them another way, would read every one.
-    paginator = InfinitePaginator
-    sortable_by = ["created_at"]
+    sortable_by = ["created_at"]  # any other order would read millions
     search_fields = ["text"]
     search_help_text = "Words, an @author or a #hashtag"
     fields = ["words", "address", "network", "author", "created_at", "language", "tags", "links"]

@@ -10,14 +10,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
-from unfold.paginator import InfinitePaginator
 
 from ingestion.models import Article
 from ingestion.text.plain import counted, one_line
 from linking.stories.editing import EditError, merge_stories, rename_story, split_story
 from linking.stories.models import Membership, Story
 from linking.stories.timelines import timeline_of
-from newsrooms.desk.admin.base import ReadOnlyAdmin
+from newsrooms.desk.admin.base import UncountedAdmin
 from newsrooms.desk.now import mentions
 from newsrooms.desk.story_forms import MergeForm, SplitForm
 
@@ -39,12 +38,11 @@ class CoverageFilter(admin.SimpleListFilter):
 
 
 @admin.register(Story)
-class StoryAdmin(ReadOnlyAdmin):
+class StoryAdmin(UncountedAdmin):
     list_display = ["name", "articles", "outlets", "started_at", "latest_at"]
     list_filter = [CoverageFilter, "latest_at"]
     search_fields = ["name"]
     search_help_text = "Words or a #hashtag"
-    paginator = InfinitePaginator
     fields = ["name"]
     actions = ["merge_selected"]
     when_empty = "Articles are grouped into stories as they come in. Add a feed to bring some."
