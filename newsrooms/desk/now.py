@@ -126,3 +126,10 @@ def mentions(word: str) -> Q:
         tagged = Pair.objects.filter(recommended=True, hashtag__name=tag_name(word))
         return Q(pk__in=tagged.values("article"))
     return Q(headline__icontains=word) | Q(summary__icontains=word)
+
+
+def pair_mentions(word: str) -> Q:
+    """Pairs or labels of the #hashtag, or of an article with the word."""
+    if word.startswith("#"):
+        return Q(hashtag__name=tag_name(word))
+    return Q(article__in=Article.objects.filter(mentions(word)))

@@ -132,3 +132,12 @@ def test_importing_in_the_admin(admin_client):
     assert "line 3: the grade must be" in page
     assert HOSTILE not in page
     assert Label.objects.get().who == "cy"
+
+
+def test_labels_are_found_by_the_tag_as_it_is_shown(admin_client):
+    article = scored_article({"ferry": 0.9, "baking": 0.1}, headline="Boats stay in port")
+    make_label(article, "ferry", 2, "ann")
+    make_label(article, "baking", 0, "cy")
+    for typed, tags in {"#Ferry": ["ferry"], "port cy": ["baking"], "#ferry cy": []}.items():
+        found = admin_client.get(url("changelist"), {"q": typed}).context["cl"].result_list
+        assert [label.hashtag.name for label in found] == tags

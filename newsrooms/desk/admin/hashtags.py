@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from ingestion.models import Article, Hashtag
 from ingestion.posts.profiles import shown_posts
-from ingestion.text.hashtags import tag_name
 from ingestion.text.plain import counted
 from ingestion.text.terms import fold
 from linking.clusters import pairs_by_score
@@ -17,7 +16,7 @@ from linking.overrides.editing import set_blocked
 from linking.overrides.models import BlockedTag
 from newsrooms.desk.admin.base import ReadOnlyAdmin, UncountedAdmin, article_link
 from newsrooms.desk.charts import chart_of_tag
-from newsrooms.desk.now import mentions
+from newsrooms.desk.now import pair_mentions
 
 ARTICLES_SHOWN = 50
 POSTS_SHOWN = 8
@@ -92,12 +91,7 @@ class PairAdmin(UncountedAdmin):
     when_empty = "Each article's candidate hashtags appear here, once there are posts to rank."
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        for word in search_term.split():
-            if word.startswith("#"):
-                queryset = queryset.filter(hashtag__name=tag_name(word))
-            else:
-                queryset = queryset.filter(article__in=Article.objects.filter(mentions(word)))
-        return queryset, False
+        return queryset.filter(*map(pair_mentions, search_term.split())), False
 
     @admin.display(description="Score", ordering="score")
     def probability(self, pair: Pair) -> str:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern
@@ -16,6 +16,7 @@ from newsrooms.desk.admin.base import DeletableAdmin, article_link
 from newsrooms.desk.admin.label_forms import ImportForm
 from newsrooms.desk.admin.label_screen import MAY_LABEL, MAY_SETTLE, LabelScreen
 from newsrooms.desk.exports import csv_download
+from newsrooms.desk.now import pair_mentions
 
 
 @admin.register(Label)
@@ -24,7 +25,8 @@ class LabelAdmin(DeletableAdmin):
 
     list_display = ["hashtag", article_link, "grade", "who", "origin", "given_at"]
     list_filter = ["grade", "origin", "queue", "given_at"]
-    search_fields = ["article__headline", "hashtag__name", "who"]
+    search_fields = ["article__headline"]
+    search_help_text = "Words, a #hashtag or a labeler"
     fields = [article_link, "hashtag", "grade", "who", "origin", "queue", "given_at", "teaches"]
     readonly_fields = [article_link, "teaches"]
     actions_list = ["import_file"]
@@ -45,6 +47,10 @@ class LabelAdmin(DeletableAdmin):
         if request.user.has_perm(MAY_SETTLE):
             return labels
         return labels.filter(who=request.user.get_username())
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        matches = (pair_mentions(word) | Q(who__icontains=word) for word in search_term.split())
+        return queryset.filter(*matches), False
 
     def download_csv(self, request: HttpRequest) -> StreamingHttpResponse:
         if not self.has_view_permission(request):
