@@ -16,6 +16,7 @@ from linking.reaction.surging import FEWEST_PEOPLE, SPAN, period_end
 HOUR = timedelta(hours=1)
 SPARKLINE_BARS = 16
 SPARKLINE_HEIGHT = 24  # as in desk/now_row.html
+LOWEST_TOP = 2 * FEWEST_PEOPLE  # of a scale, so that one person is no spike
 
 Point = tuple[datetime, int | None, bool]  # a bar, without its height
 
@@ -88,8 +89,9 @@ def sparklines(reactions: Mapping[int, Reaction | None], now: datetime) -> dict[
 def _chart(title: str, points: Iterable[Point]) -> Chart:
     points = list(points)
     peak = max(people or 0 for _, people, _ in points)
+    top = max(peak, LOWEST_TOP)
     bars = [
-        Bar(end, people, is_partial, 100 if people is None else 100 * people // (peak or 1))
+        Bar(end, people, is_partial, 100 if people is None else 100 * people // top)
         for end, people, is_partial in points
     ]
     return Chart(title, bars, peak)
@@ -97,7 +99,7 @@ def _chart(title: str, points: Iterable[Point]) -> Chart:
 
 def _sparkline(counts: Mapping[int, int]) -> Sparkline:
     peak = max(counts.values(), default=0)
-    scale = (SPARKLINE_HEIGHT - 1) / max(peak, 2 * FEWEST_PEOPLE)  # so that one person is no spike
+    scale = (SPARKLINE_HEIGHT - 1) / max(peak, LOWEST_TOP)
     strokes = (
         f"M{at}.5 {SPARKLINE_HEIGHT}v-{1 + round(count * scale)}" for at, count in counts.items()
     )

@@ -19,6 +19,7 @@ from tests.factories import (
     rank_due,
     tags_of,
 )
+from tests.label_factories import make_label
 from tests.newsrooms.test_admin import url
 from tests.reaction_factories import sharing
 
@@ -145,3 +146,31 @@ def test_a_list_that_is_not_counted_offers_only_what_is_there(admin_client, arti
     assert 'href="?q=ferry&amp;p=2">Next' in page(q="ferry")
     assert not re.search(r"Select all \d", page())
     assert "That was all" in page(p=2)
+
+
+def test_an_account_is_listed_under_the_network_that_we_listen_to(admin_client, site):
+    Source.objects.create(network="mastodon", url=site.url)
+    assert 'value="mastodon" selected' in admin_client.get(url(ListedAccount, "add")).text
+
+
+def test_history_has_only_its_own_pages(admin_client, article):
+    page = admin_client.get(url(Article, "history", article.pk))
+    assert page.context["action_list"].paginator.num_pages == 1
+
+
+def test_a_repost_does_not_pass_for_its_authors_words(admin_client, now):
+    make_posts("Whale ahoy", at=now, network="bluesky", repost_of="at://did:plc:a/post/1")
+    assert "Reposted:</b> Whale ahoy" in admin_client.get(url(Post, "changelist")).text
+
+
+def test_deleting_says_what_would_be_lost_and_no_more(admin_client, article):
+    make_label(article, "ferrystrike", 2)
+    page = admin_client.get(url(Article, "delete", article.pk))
+    assert dict(page.context["model_count"]) == {"articles": 1, "labels": 1}
+    page = admin_client.post(url(Outlet, "delete", article.outlet_id), {"post": "yes"})
+    assert page.context["protected"] == ["1 article"]
+
+
+def test_a_wrong_address_leads_back_to_the_desk(admin_client):
+    page = admin_client.get("/admin/nothing/")
+    assert (page.status_code, "Go to the desk" in page.text) == (404, True)

@@ -5,8 +5,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from ingestion.models import ListedAccount
+from ingestion.models import ListedAccount, Source
 from ingestion.posts.profiles import recount
+from ingestion.sources import CONNECTORS
 from newsrooms.desk.admin.base import DeskAdmin
 
 
@@ -16,6 +17,12 @@ class ListedAccountAdmin(DeskAdmin):
     list_filter = ["reason", "network"]
     search_fields = ["handle"]
     when_empty = "Add the newsroom's own accounts, so that their posts never count as reaction."
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> Any:
+        """A handle listed under a network that we do not listen to would go on counting."""
+        sources = Source.objects.order_by("-is_active", "id")
+        network = sources.values_list("network", flat=True).first() or next(iter(CONNECTORS))
+        return {"network": network, **super().get_changeform_initial_data(request)}
 
     def save_model(self, request: HttpRequest, obj: ListedAccount, form: Any, change: bool) -> None:
         before = list(ListedAccount.objects.filter(pk=obj.pk))

@@ -135,5 +135,5 @@ class KeywordAdmin(ArticlePartAdmin):
 
 @admin.register(StreamPhrase)
 class StreamPhraseAdmin(ArticlePartAdmin):
-    list_display = ["position", "text", article_link]
+    list_display = ["text", "position", article_link]
     when_empty = "The phrases of the last day's articles appear here. There is nothing to set."

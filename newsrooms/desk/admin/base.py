@@ -1,8 +1,10 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.models import LogEntry
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.urls import URLPattern, path, reverse
@@ -15,6 +17,7 @@ from unfold.paginator import InfinitePaginator
 from ingestion.models import Keyword, StreamPhrase
 from labeling.models import Label
 from linking.models import Pair
+from newsrooms.alerts.models import Alert
 from newsrooms.desk.exports import Columns, csv_download, headed
 
 
@@ -86,15 +89,21 @@ class DeletableAdmin(ReadOnlyAdmin):
         return bool(ModelAdmin.has_delete_permission(self, request, obj))
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, ...]:
-        deleted, counts, _, protected = super().get_deleted_objects(objs, request)
-        return deleted, counts, set(), protected
+        """Names only what someone would miss, which the pipeline's own rows would bury."""
+        _, counts, _, protected = super().get_deleted_objects(objs, request)
+        kinds = {model._meta.verbose_name_plural for model in (self.model, Label, Alert)}
+        missed = {kind: count for kind, count in counts.items() if kind in kinds}
+        return list(map(str, objs)), missed, set(), protected
 
 
 class UncountedAdmin(ReadOnlyAdmin):
     """For lists so long that counting them, or a search of them, would read every row."""
 
-    paginator = InfinitePaginator
     list_disable_select_all = True  # it could not say how many an action would then reach
+
+    def get_paginator(self, request: HttpRequest, queryset: Any, *args: Any, **kwargs: Any) -> Any:
+        kind = Paginator if queryset.model is LogEntry else InfinitePaginator  # History is short
+        return kind(queryset, *args, **kwargs)
 
 
 @admin.display(description="Article")

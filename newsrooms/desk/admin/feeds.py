@@ -11,7 +11,7 @@ from unfold.decorators import action, display
 from ingestion.feeds.checking import Checked
 from ingestion.feeds.editing import save_feed, set_address
 from ingestion.feeds.lists import export_list
-from ingestion.models import Feed, Outlet
+from ingestion.models import Article, Feed, Outlet
 from ingestion.tasks import nudge, poll_feeds
 from ingestion.text.plain import counted
 from ingestion.text.urls import site_name
@@ -29,6 +29,17 @@ class OutletAdmin(DeskAdmin):
     list_filter = ["is_ours"]
     search_fields = ["name"]
     when_empty = "Add a feed, and its outlet appears here."
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Counts what stands in the way, where Django would load and list the whole archive."""
+        in_the_way = [
+            counted(count, model.__name__.lower())
+            for model in (Feed, Article)
+            if (count := model.objects.filter(outlet__in=objs).count())
+        ]
+        if in_the_way:
+            return [], {}, set(), in_the_way
+        return super().get_deleted_objects(objs, request)
 
 
 @admin.register(Feed)

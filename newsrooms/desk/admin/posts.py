@@ -57,6 +57,7 @@ class PostAdmin(UncountedAdmin, DeletableAdmin):
         "Address": "url",
         "Posted": _unless_on_x(lambda post: post.created_at),
         "Author": _unless_on_x(lambda post: post.author_handle or post.author_id),
+        "Repost": _unless_on_x(lambda post: bool(post.repost_of)),
         "Text": _unless_on_x(lambda post: post.text),
         "Hashtags": _unless_on_x(lambda post: post.tags),
         "Links": _unless_on_x(lambda post: post.links),

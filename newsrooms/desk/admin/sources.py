@@ -15,6 +15,7 @@ from ingestion.models import Gap, Source, Throttle
 from ingestion.text.plain import counted, shorten
 from ingestion.timing import POST_RETENTION
 from newsrooms.desk.admin.base import DeletableAdmin, DeskAdmin
+from newsrooms.desk.templatetags.desk import ago
 
 GAPS_SHOWN = 10
 X_SETTINGS = ["daily_post_limit", "post_price", "search_only"]
@@ -161,8 +162,8 @@ class SourceAdmin(DeskAdmin):
     def error(self, source: Source) -> str:
         if not (source.last_error and source.last_error_at):
             return source.last_error
-        text, ago = shorten(source.last_error, 150), timesince(source.last_error_at)
-        return format_html('{} <span class="desk-quiet">{} ago</span>', text, ago)
+        text, when = shorten(source.last_error, 150), ago(source.last_error_at)
+        return format_html('<p>{} <span class="desk-quiet">{}</span></p>', text, when)
 
 
 @admin.register(Gap)
