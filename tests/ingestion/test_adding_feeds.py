@@ -102,6 +102,13 @@ def test_a_rival_on_a_shared_host_never_turns_our_outlet_into_one(feed, site):
     assert Outlet.objects.get().is_ours
 
 
+def test_a_feed_that_joins_a_rival_says_so(feed, site, capsys):
+    feed.outlet.mark_as_rival()
+    site.scripted["/more"] = feed_answer()
+    call_command("add_feed", f"{site.url}/more")
+    assert f"{feed.outlet}, a rival." in capsys.readouterr().out
+
+
 def test_a_feed_takes_its_articles_to_its_new_outlet(feed):
     make_article()
     Article.objects.update(feed=feed)

@@ -18,8 +18,9 @@ def test_the_papers_schedule():
     assert schedule["linking.tasks.score_the_day"] == crontab(minute=0, hour=0)
 
 
-@pytest.mark.django_db
-@pytest.mark.parametrize("entry", app.conf.beat_schedule.values(), ids=app.conf.beat_schedule)
-def test_every_scheduled_task_exists_and_runs(entry):
+@pytest.mark.django_db(transaction=True)
+def test_every_scheduled_task_exists_and_runs(caplog):
     app.loader.import_default_modules()
-    assert app.tasks[entry["task"]].apply().successful()
+    for entry in app.conf.beat_schedule.values():
+        assert app.tasks[entry["task"]].apply().successful(), entry["task"]
+    assert "waiting for the database" not in caplog.text

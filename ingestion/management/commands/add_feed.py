@@ -45,7 +45,8 @@ class Command(BaseCommand):
             return self._import(found.content, outlet, rival, downloaded_from=found.url)
         feed, is_new = add_feed(checked, outlet, rival=rival)
         verb = "Added" if is_new else "Kept"
-        self.stdout.write(f"{verb} {feed.url_without_password} as a feed of {feed.outlet}.")
+        whose = f"{feed.outlet}{'' if feed.outlet.is_ours else ', a rival'}"
+        self.stdout.write(f"{verb} {feed.url_without_password} as a feed of {whose}.")
         if checked.note:
             (self.stderr if checked.trouble else self.stdout).write(checked.note)
         return None
