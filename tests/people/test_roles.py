@@ -95,7 +95,7 @@ def test_an_editor_is_not_shown_the_key_to_a_private_feed(feed, address):
     editor = client_of(make_user("editor"))
     for page in (url(Feed, "changelist"), url(Feed, "change", feed.pk), url(Feed, "csv")):
         text = editor.get(page).getvalue().decode()
-        assert "***" in text
+        assert "lantern.example" in text
         assert SECRET not in text
 
 
