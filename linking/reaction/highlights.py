@@ -74,13 +74,14 @@ def highlights_of(article: Article, post_ids: Collection[int], now: datetime) ->
         for id in sorted(standing, key=standing.__getitem__, reverse=True)
         if standing[id] > (0, 1)
     ]
+    voices = without_echoes(posts, MOST_READ, per_person=1)
     return Highlights(
         posts=shown_posts(best_post_ids(article, post_ids, BEST_POSTS), now),
         accounts=[
             Notable(post, standing[post.pk][1], standing[post.pk][0])
             for post in shown_posts(notable[:NOTABLE_ACCOUNTS], now)
         ],
-        mood=_mood([post for post in without_echoes(posts, MOST_READ, per_person=1) if post.text]),
+        mood=_mood(article, [post for post in voices if post.text]),
     )
 
 
@@ -96,10 +97,14 @@ def _reposts(post_ids: Collection[int]) -> Counter[int]:
     return Counter({ids[original]: count for original, count in counts})
 
 
-def _mood(posts: Sequence[SeenPost]) -> Mood | None:
+def _mood(article: Article, posts: Sequence[SeenPost]) -> Mood | None:
+    """Without the article's own words: "Supreme" and "Justice" are no praise of a court."""
     if len(posts) < FEWEST_FOR_MOOD:
         return None
-    scores = [_vader().polarity_scores(as_prose(post.text[:1000]))["compound"] for post in posts]
+    known = set(terms(article.gist))
+    texts = (as_prose(post.text[:1000]).split() for post in posts)
+    own = (" ".join(word for word in text if known.isdisjoint(terms(word))) for text in texts)
+    scores = [_vader().polarity_scores(text)["compound"] for text in own]
     positive, negative = sum(s >= CLEARLY for s in scores), sum(s <= -CLEARLY for s in scores)
     return Mood(positive, len(scores) - positive - negative, negative)
 

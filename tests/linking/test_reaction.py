@@ -139,3 +139,12 @@ def test_the_mood_counts_voices(article):
     crowd(10, [word.capitalize() for word in glad + cross], links=[article.url])
     take_turn(NOW)
     assert report_on(article, NOW).highlights.mood == (7, 0, 3)
+
+
+def test_the_articles_own_words_are_no_mood():
+    article = make_article("Supreme Court justice honoured", at=NOW - HOUR)
+    cross = ["sad", "grim", "shameful", "wrong", "awful", "cruel", "bad", "ugly", "rotten", "vile"]
+    texts = [f"{word} {word}! Supreme justice {n} day{n}" for n, word in enumerate(cross)]
+    crowd(10, texts, links=[article.url])
+    take_turn(NOW)
+    assert report_on(article, NOW).highlights.mood == (0, 0, 10)

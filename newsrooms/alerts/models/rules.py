@@ -21,7 +21,7 @@ class Rule(models.Model):
         NORMAL = 4, "Normal: 4 times the usual"
         LOW = 10, "Low: 10 times the usual"
 
-    name = models.CharField(max_length=100, unique=True, help_text="Such as the desk's.")
+    name = models.CharField(max_length=100, unique=True, help_text="Such as “Sport desk”.")
     is_active = models.BooleanField("active", default=True)
     outlets = models.ManyToManyField(
         Outlet, blank=True, related_name="+", help_text="Leave empty for all of our own."

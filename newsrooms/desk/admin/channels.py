@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.timesince import timesince
 from django.views.decorators.http import require_POST
 from unfold.decorators import display
 
@@ -18,6 +17,7 @@ from newsrooms.alerts.models import Channel
 from newsrooms.alerts.models.channels import LONG_AGO
 from newsrooms.desk.admin.base import DeskAdmin
 from newsrooms.desk.admin.channel_forms import MAIL_SERVER_FIELDS, ChannelForm
+from newsrooms.desk.templatetags.desk import ago
 from newsrooms.people.roles import is_administrator
 
 DELIVERIES_SHOWN = 5
@@ -148,8 +148,8 @@ class ChannelAdmin(DeskAdmin):
     def error(self, channel: Channel) -> str:
         if channel.last_error_at is None:
             return ""
-        ago = timesince(channel.last_error_at)
-        return format_html('{} <span class="desk-quiet">{} ago</span>', channel.last_error, ago)
+        when = ago(channel.last_error_at)
+        return format_html('{} <span class="desk-quiet">{}</span>', channel.last_error, when)
 
 
 def _page_of(channel: Channel) -> HttpResponse:
