@@ -116,7 +116,9 @@ def fill_archive() -> None:
     _repeat(Article, days, new_id | dates | {"url": "url || '?day=' || day", "rank_at": "NULL"})
     _repeat(Keyword, days, own | {"id": "nextval('ingestion_keyword_id_seq')"})
     _repeat(Profile, days, own)
-    _repeat(Ranking, days, own | {"watch": "NULL", "as_of": earlier("as_of")})
+    # With their posts gone, or the fetcher would set about recording them all for `evaluate`.
+    over = {"watch": "NULL", "as_of": earlier("as_of"), "whole_until": earlier("as_of")}
+    _repeat(Ranking, days, own | over)
     place = f"(SELECT floor({tags} ^ random()) WHERE day > 0 AND position > 0)::bigint"
     some_tag = f"(SELECT min(id) FROM ingestion_hashtag WHERE id >= {place})"
     swapped = {"hashtag_id": f"CASE WHEN day % 2 = 0 THEN hashtag_id ELSE {some_tag} END"}
