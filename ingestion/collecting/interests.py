@@ -18,6 +18,8 @@ from ingestion.text.urls import is_short_link, link_key, site_of_key
 # An outlet's articles may be on another site than its feed. These say which.
 SITES_FROM_ARTICLES = 2000
 FRESH_FOR = timedelta(minutes=1)
+# While thousands of articles are getting their keywords, it would otherwise be remade without rest.
+KEPT_FOR_EACH_ARTICLE = timedelta(milliseconds=1)
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,14 @@ class Interests:
     matcher: PhraseMatcher
     sites: frozenset[str]
     made_at: datetime
+    articles: int
     version: tuple[object, ...]
 
     @classmethod
     def current(cls, now: datetime, last: Self | None = None) -> Self:
         """The phrases of every current article, whatever the budget for paid networks."""
+        if last and now - last.made_at < KEPT_FOR_EACH_ARTICLE * last.articles:
+            return last
         version = tuple(model.objects.aggregate(Max("id")) for model in (Keyword, Feed))
         if last and last.version == version and now - last.made_at < FRESH_FOR:
             return last
@@ -42,7 +47,8 @@ class Interests:
             *Feed.objects.values_list("url", flat=True),
             *Article.objects.values_list("url", flat=True)[:SITES_FROM_ARTICLES],
         ]
-        return cls(PhraseMatcher(phrases), frozenset(map(_site, addresses)), now, version)
+        sites = frozenset(map(_site, addresses))
+        return cls(PhraseMatcher(phrases), sites, now, len(keywords), version)
 
     def include(self, post: IncomingPost) -> bool:
         is_english = post.language[:2].lower() in ("", "en")
