@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection
 
 from ingestion.models import Article, Feed, Source
 from newsrooms.alerts.models import Channel
@@ -114,6 +115,8 @@ def test_a_channel(fields, due, state):
 
 
 def test_storage_is_projected_from_a_sample_of_what_is_live(monkeypatch, disk):
+    with connection.cursor() as cursor:  # or earlier tests' dead rows would decide the sample
+        cursor.execute("TRUNCATE ingestion_post CASCADE")
     Source.objects.create(network="bluesky", heard_from=NOW - 6 * HOUR)
     make_posts(*(f"Old news, number {n}" for n in range(2000)), at=NOW - 400 * DAY)
     make_posts(*(f"New news, number {n}" for n in range(2000)), at=NOW - HOUR)

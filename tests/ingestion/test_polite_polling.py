@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from ingestion.articles.storing import store_articles
 from ingestion.base.http import Request, fetch_each
 from ingestion.base.turns import AT_ONCE_PER_HOST
 from ingestion.feeds import polling
@@ -76,7 +77,13 @@ def test_feeds_that_hang_or_trickle_run_out_of_time_and_hold_up_no_other(busy, m
     add_feeds(busy, "trickles", 1, due=NOW - HOUR)
     add_feeds(busy, "healthy", 3)
     failed_so_far = []
-    poll_due_feeds(NOW, lambda: failed_so_far.append(Feed.objects.filter(failures=1).count()))
+
+    def store(*arguments, **options):
+        failed_so_far.append(Feed.objects.filter(failures=1).count())
+        return store_articles(*arguments, **options)
+
+    monkeypatch.setattr(polling, "store_articles", store)
+    poll_due_feeds(NOW)
     assert failed_so_far == [0, 0, 0]
     failed = Feed.objects.filter(failures=1).values_list("last_error", "poll_at")
     assert list(failed) == [("No complete answer within 5 seconds.", NOW + 5 * MINUTE)] * 4
