@@ -45,7 +45,7 @@ class ChannelAdmin(DeskAdmin):
         "Name": "name",
         "Kind": "kind",
         "Status": "status",
-        "Is sent": "sends",
+        "Receives": "sends",
         "Last sent": "last_sent_at",
         "Last error": "last_error",
         "Time of the error": "last_error_at",
@@ -134,7 +134,7 @@ class ChannelAdmin(DeskAdmin):
             return "Failing"
         return "Working" if channel.last_sent_at else "Not tested"
 
-    @admin.display(description="Is sent")
+    @admin.display(description="Receives")
     def sends(self, channel: Channel) -> str:
         rules = ", ".join(rule.name for rule in channel.rules.all()) or "every rule"
         parts = {
@@ -149,7 +149,7 @@ class ChannelAdmin(DeskAdmin):
         if channel.last_error_at is None:
             return ""
         when = ago(channel.last_error_at)
-        return format_html('{} <span class="desk-quiet">{}</span>', channel.last_error, when)
+        return format_html('<p>{} <span class="desk-quiet">{}</span></p>', channel.last_error, when)
 
 
 def _page_of(channel: Channel) -> HttpResponse:
