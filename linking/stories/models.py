@@ -133,3 +133,9 @@ class Lead(models.Model):
 def story_key(article_id: int, story_id: int | None) -> int:
     """An article that has no story yet is one by itself."""
     return story_id or -article_id
+
+
+def others_in_story(article: Article) -> models.QuerySet[Article]:
+    """With what it takes to list them."""
+    in_story = Article.objects.filter(membership__story__memberships__article=article)
+    return in_story.exclude(pk=article.pk).select_related("outlet").defer("body")

@@ -13,9 +13,9 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 from unfold.decorators import display
 
-from ingestion.models import Article
 from ingestion.text.plain import counted
 from linking.reaction.reports import report_on
+from linking.stories.models import others_in_story
 from newsrooms.alerts.details import with_details
 from newsrooms.alerts.models import Alert
 from newsrooms.desk.admin.base import ReadOnlyAdmin
@@ -82,11 +82,10 @@ class AlertAdmin(ReadOnlyAdmin):
     def page_context(self, row: Alert) -> dict[str, Any]:
         report = report_on(row.article, timezone.now())
         (details,) = with_details([row])
-        in_story = Article.objects.filter(membership__story__memberships__article=row.article)
-        coverage = in_story.exclude(pk__in=[one.pk for one in (row.article, *details.others)])
+        coverage = others_in_story(row.article).exclude(pk__in=[one.pk for one in details.others])
         return {
             "details": details,
-            "coverage": coverage.select_related("outlet").defer("body")[:COVERAGE_SHOWN],
+            "coverage": coverage[:COVERAGE_SHOWN],
             "report": report,
             "charts": charts_of(report),
         }

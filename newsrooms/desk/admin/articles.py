@@ -15,6 +15,7 @@ from linking.deleting import delete_articles
 from linking.pairs import with_examples
 from linking.reaction.models import Reading
 from linking.reaction.reports import report_on
+from linking.stories.models import others_in_story
 from newsrooms.desk.admin.base import DeletableAdmin, UncountedAdmin, article_link, outside_link
 from newsrooms.desk.charts import charts_of
 from newsrooms.desk.exports import Columns
@@ -87,12 +88,10 @@ class ArticleAdmin(UncountedAdmin, DeletableAdmin):
 
     def page_context(self, row: Article) -> dict[str, Any]:
         pairs = row.pairs.filter(Q(position__lte=PAIRS_SHOWN) | ~Q(verdict=""))
-        same_story = Article.objects.filter(membership__story__memberships__article=row)
-        others = same_story.exclude(pk=row.pk).select_related("outlet").defer("body")
         report = report_on(row, timezone.now())
         return {
             "pairs": with_examples(pairs.select_related("hashtag")),
-            "same_story": others[:SAME_STORY_SHOWN],
+            "same_story": others_in_story(row)[:SAME_STORY_SHOWN],
             "may_block": True,
             "report": report,
             "charts": charts_of(report),
