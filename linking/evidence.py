@@ -119,7 +119,7 @@ class Watch:
     bar: float
 
     def weight_of(self, post_terms: Iterable[str]) -> float:
-        return math.fsum(self.weights[term] for term in self.weights.keys() & post_terms)
+        return math.fsum([self.weights[term] for term in self.weights.keys() & post_terms])
 
     def is_met_by(self, post_terms: Iterable[str]) -> bool:
         weight = self.weight_of(post_terms)

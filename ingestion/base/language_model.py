@@ -1,5 +1,6 @@
 """spaCy's small English model, which PyPI does not carry."""
 
+import gc
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,7 +27,9 @@ def model_folder() -> Path:
 def language_model() -> "Language":
     import spacy  # two seconds and 200 MB, which most processes never need
 
-    return spacy.load(model_folder(), exclude=["parser"])
+    model = spacy.load(model_folder(), exclude=["parser"])
+    gc.freeze()  # or every full collection would walk all of it, in the middle of a ranking
+    return model
 
 
 async def _download(channel: Channel, folder: Path) -> None:

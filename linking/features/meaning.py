@@ -5,7 +5,7 @@ stream hold on another. Posts that echo one another count once.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from ingestion.text.terms import terms, words
 from linking.evidence import TYPICAL_EMBEDDED, Candidate, EmbeddedEvidence, SeenPost, cosine
 from linking.meanings import meaning_of, name_meaning, stacked, unit
 from linking.reasons import Reason
-from linking.voices import without_echoes
 
 SHARPNESS = 10  # how steeply a vote falls off with distance in meaning
 CORE = 10  # the nearest posts that stand for the article's conversation
@@ -156,7 +155,7 @@ def _use(tag: _Tag, article: _Article) -> dict[str, float]:
     """Who uses the tag, and whether for one thing."""
     nearest = article.evidence.nearest
     weights = np.array([post.weight * (tag.text in post.tags) for post in nearest])
-    voices = without_echoes(tag.typical_posts, len(tag.typical_posts), per_person=1)
+    voices = {post.person: post for post in reversed(tag.typical_posts)}.values()
     between = (tag.typical @ tag.typical.T)[np.triu_indices(len(tag.typical), 1)]
     return {
         "vote": weights @ article.votes,
@@ -180,7 +179,7 @@ def _shares(closeness: Vector) -> Vector:
     return raised / (raised.sum() or 1)
 
 
-def _log_of_weight(posts: Sequence[SeenPost]) -> float:
+def _log_of_weight(posts: Iterable[SeenPost]) -> float:
     return math.log(max(math.fsum(post.weight for post in posts), 1))
 
 

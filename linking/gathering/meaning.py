@@ -14,7 +14,8 @@ from linking.evidence import (
     Watch,
     Window,
 )
-from linking.gathering.posts import bag_of, nearest_posts, sample_background
+from linking.gathering.nearest import nearest_posts
+from linking.gathering.posts import bag_of, sample_background
 from linking.gathering.tags import SAMPLE, by_tag, commonest, look_up_tags
 from linking.gathering.vectors import post_vectors
 from linking.meanings import meaning_of, stacked, unit

@@ -1,7 +1,6 @@
-"""The three ways to draw posts from the window: by phrase, by rare words, and evenly."""
+"""Drawing posts from the window: by phrase, and evenly."""
 
-import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from functools import reduce
 from operator import or_
@@ -12,11 +11,9 @@ from django.db.models import Q, QuerySet
 
 from ingestion.models import Post
 from ingestion.text.phrases import phrase_terms
-from linking.evidence import Background, Profile, SeenPost, Subject, Window
+from linking.evidence import Background, SeenPost, Subject, Window
 
 SEEN_COLUMNS = ", ".join(f"post.{name}" for name in SeenPost._fields)
-MOST_POSTINGS = 20_000
-MOST_NEAREST = 600
 # At fixed times of day, so that no one event dominates it and articles share the same posts.
 BACKGROUND_PERIOD = timedelta(minutes=3)
 
@@ -32,45 +29,6 @@ BACKGROUND = f"""
         LIMIT 1
     ) AS post
     ORDER BY starts
-"""
-# Terms are looked up rarest first until the budget is spent. The one that it ran out on is left
-# out, since which of its posts were reached is chance. OFFSET keeps the planner to that order, and
-# adding to the time keeps it from reading the whole window's index once for each term.
-NEAREST = f"""
-    WITH posting AS MATERIALIZED (
-        SELECT post.*, wanted.place
-        FROM unnest(%(terms)s::text[]) WITH ORDINALITY AS wanted (term, place), LATERAL (
-            SELECT id, terms, tags, person, external_id FROM ingestion_post
-            WHERE tags <> '{{}}' AND terms @> ARRAY[wanted.term] AND weight > 0
-            AND created_at + interval '0' BETWEEN %(start)s AND %(end)s
-            OFFSET 0
-        ) AS post
-        LIMIT %(budget)s
-    ), scored AS (
-        SELECT id, tags, person, external_id, (
-            SELECT sum((%(weights)s::jsonb -> term)::float) FROM (
-                SELECT DISTINCT term FROM unnest(terms) AS term WHERE %(weights)s::jsonb ? term
-            ) AS shared
-        ) / sqrt(cardinality(terms) + 5) AS score
-        FROM (
-            SELECT DISTINCT ON (id) * FROM posting
-            WHERE place < (
-                SELECT max(place) + (count(*) < %(budget)s)::int FROM posting
-            )
-        ) AS found
-    ), unflooded AS (
-        SELECT id, score, external_id FROM (
-            SELECT *,
-                row_number() OVER (PARTITION BY score, tags ORDER BY external_id) AS copy,
-                row_number() OVER (PARTITION BY person ORDER BY score DESC, external_id) AS turn
-            FROM scored
-        ) AS numbered
-        WHERE copy <= 5 AND turn <= 10
-        ORDER BY score DESC, external_id
-        LIMIT %(most)s
-    )
-    SELECT {SEEN_COLUMNS} FROM unflooded JOIN ingestion_post AS post USING (id)
-    ORDER BY score DESC, unflooded.external_id
 """
 
 
@@ -94,24 +52,8 @@ def bag_of(subject: Subject, window: Window, most: int) -> list[SeenPost]:
     return seen(posts.exclude(pk__in=subject.unseen_posts)[:most])
 
 
-def nearest_posts(
-    weights: Profile, background: Background, window: Window, unseen: Collection[int] = ()
-) -> list[SeenPost]:
-    """The tagged posts with most weight in their terms, of those that have one of the rarer."""
-    rarest_first = sorted(weights, key=lambda term: (background.posts_with[term], -len(term), term))
-    limits = {"budget": MOST_POSTINGS, "most": MOST_NEAREST}
-    return _select(
-        NEAREST, window, unseen, {"terms": rarest_first, "weights": json.dumps(weights)} | limits
-    )
-
-
 def sample_background(window: Window, unseen: Collection[int] = ()) -> Background:
-    return Background(_select(BACKGROUND, window, unseen, {"period": BACKGROUND_PERIOD}))
-
-
-def _select(
-    query: str, window: Window, unseen: Collection[int], parameters: Mapping[str, Any]
-) -> list[SeenPost]:
+    span: dict[str, Any] = {"start": window[0], "end": window[1], "period": BACKGROUND_PERIOD}
     with connection.cursor() as cursor:
-        cursor.execute(query, {"start": window[0], "end": window[1], **parameters})
-        return [SeenPost(*row) for row in cursor.fetchall() if row[0] not in unseen]
+        cursor.execute(BACKGROUND, span)
+        return Background([SeenPost(*row) for row in cursor.fetchall() if row[0] not in unseen])

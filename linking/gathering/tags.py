@@ -15,6 +15,17 @@ SAMPLE = 24
 
 # The sample has each wording and each person once, so a flood takes one place in it. Ordering by
 # hash makes it random, yet the same for every article, so that its posts are embedded once.
+TURNS = """
+    SELECT post_id, wording, row_number() OVER (PARTITION BY person ORDER BY wording) AS turn
+    FROM (
+        SELECT DISTINCT ON (wording) * FROM counted WHERE wording <= bound
+        ORDER BY wording, created_at, person
+    ) AS originals
+    ORDER BY turn, wording
+    LIMIT %(sample)s
+"""
+# A busy tag fills its sample from the lowest sixteenth of the hashes, which saves sorting the rest.
+LOW_HASH, HIGHEST_HASH = -(2**31) + 2**28, 2**31 - 1
 USES = f"""
     SELECT tag.id, tag.name, used.posts, used.people, used.networks, use.spelling, {SEEN_COLUMNS}
     FROM ingestion_hashtag AS tag, LATERAL (
@@ -25,19 +36,18 @@ USES = f"""
             ORDER BY created_at DESC FETCH FIRST %(most_counted)s ROWS WITH TIES
         )
         SELECT
-            count(*) AS posts, count(DISTINCT person) AS people,
+            count(*) AS posts,
+            (SELECT count(*) FROM (SELECT DISTINCT person FROM counted) AS each) AS people,
             ARRAY(SELECT network FROM counted GROUP BY network ORDER BY count(*) DESC, network)
                 AS networks,
-            ARRAY(
-                SELECT post_id FROM (
-                    SELECT *, row_number() OVER (PARTITION BY person ORDER BY wording) AS turn
-                    FROM (
-                        SELECT DISTINCT ON (wording) * FROM counted
-                        ORDER BY wording, created_at, person
-                    ) AS originals
-                ) AS turns
-                ORDER BY turn, wording
-                LIMIT %(sample)s
+            (
+                SELECT ids FROM (VALUES ({LOW_HASH}), ({HIGHEST_HASH})) AS bounds (bound), LATERAL (
+                    SELECT array_agg(post_id ORDER BY turn, wording) AS ids,
+                        count(*) FILTER (WHERE turn = 1) = %(sample)s AS is_full
+                    FROM ({TURNS}) AS turns
+                ) AS drawn
+                WHERE is_full OR bound = {HIGHEST_HASH}
+                LIMIT 1
             ) AS sample
         FROM counted
     ) AS used, unnest(used.sample) WITH ORDINALITY AS sampled (id, place), LATERAL (

@@ -4,7 +4,7 @@ import pytest
 
 from ingestion.models import Post
 from ingestion.posts.expiry import delete_expired_posts
-from linking.gathering import posts as gathering
+from linking.gathering import nearest
 from linking.models import PostVector
 from linking.rankers import METHODS
 from tests.factories import (
@@ -101,7 +101,7 @@ def test_nothing_from_the_future_changes_a_ranking_not_even_a_tags_spelling(rank
 
 
 def test_a_story_whose_every_word_is_too_common_to_look_up_is_found_by_its_phrases(monkeypatch):
-    monkeypatch.setattr(gathering, "MOST_POSTINGS", 2)
+    monkeypatch.setattr(nearest, "ROUNDS", (2, 2, 2))
     make_posts("Lemon cake #baking", at=NOW - MINUTE)  # takes the background's one place
     make_posts(
         *(f"Ferry strike at the harbour. {text} #BoatsOut" for text in FERRY_VOICES),
