@@ -28,7 +28,7 @@ def newest_post_id() -> int:
 
 
 def notice_new_evidence(now: datetime) -> int:
-    """Bring forward the next ranking of each article that has news. Returns how many have."""
+    """Bring forward the next ranking of each article that has news. Returns how many moved."""
     if Source.objects.running().exists():
         unheard = Q(ranking__silence=Silence.NO_SOURCE, ranking__watch__isnull=False)
         Article.objects.filter(unheard, rank_at__gt=now + LEASE_TIME).update(rank_at=now)
@@ -40,9 +40,11 @@ def notice_new_evidence(now: datetime) -> int:
     oldest = min(ranking.last_post_id for ranking in rankings)
     unread = Post.objects.filter(id__gt=oldest, id__lte=newest, weight__gt=0)
     posts = list(unread.values_list("id", "terms", "tags")[: MOST_POSTS_READ + 1])
-    changed = rankings if len(posts) > MOST_POSTS_READ else list(_with_news(rankings, posts))
+    # On a busy day most are as far forward as they can be, and need no reading.
+    movable = [one for one in rankings if (one.article.rank_at or now) > _soonest(one, now)]
+    changed = movable if len(posts) > MOST_POSTS_READ else list(_with_news(movable, posts))
     for ranking in changed:
-        due = max(now, ranking.ranked_at + _rest(ranking))
+        due = _soonest(ranking, now)
         Article.objects.filter(pk=ranking.pk, rank_at__gt=due).update(rank_at=due)
     # Not one that was ranked meanwhile: the posts have yet to be read for its new watch.
     unchanged = behind.filter(ranked_at__lte=max(ranking.ranked_at for ranking in rankings))
@@ -67,6 +69,7 @@ def _with_news(rankings: Sequence[Ranking], posts: Sequence[NewPost]) -> Iterabl
             yield ranking
 
 
-def _rest(ranking: Ranking) -> timedelta:
+def _soonest(ranking: Ranking, now: datetime) -> datetime:
     known_for = ranking.ranked_at - ranking.article.first_seen_at
-    return min(max(known_for * REST_SHARE, SHORTEST_REST), LONGEST_REST)
+    rest = min(max(known_for * REST_SHARE, SHORTEST_REST), LONGEST_REST)
+    return max(now, ranking.ranked_at + rest)
