@@ -13,7 +13,7 @@ from ingestion.base.sweeps import sweep
 from ingestion.base.watchdog import SLOW_LIMIT, watchdog
 from ingestion.collecting import throttling
 from ingestion.feeds.polling import poll_due_feeds
-from ingestion.posts import expiry, links
+from ingestion.posts import expiry, links, tidying
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +57,18 @@ def expire_posts() -> None:
             sweep(expiry.drop_unchecked_text, seconds=120)
             sweep(expiry.delete_expired_posts, seconds=120)
             expiry.forget_old_notes(timezone.now())
+
+
+@shared_task
+def delete_unused_hashtags() -> None:
+    tidying.delete_unused_hashtags()
+
+
+@shared_task
+def rebuild_indexes() -> None:
+    with lock_if_free("indexes") as mine:
+        if mine:
+            tidying.rebuild_indexes()
 
 
 @shared_task

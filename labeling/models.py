@@ -60,7 +60,7 @@ class Offer(WithSnapshot):
     """A pair on someone's screen. Its snapshot waits here, because the page may not hold it."""
 
     article = models.ForeignKey(Article, models.CASCADE, related_name="+")
-    hashtag = models.ForeignKey(Hashtag, models.CASCADE, related_name="+", db_index=False)
+    hashtag = models.ForeignKey(Hashtag, models.CASCADE, related_name="+")
     who = models.CharField(max_length=150)
     queue = models.CharField(max_length=20, choices=Queue)
     offered_at = models.DateTimeField(db_index=True)

@@ -24,6 +24,10 @@ def sweep(task: str, every: timedelta) -> dict[str, Any]:
     return {"task": task, "schedule": every, "options": {"expires": patience}}
 
 
+def at(task: str, **when: Any) -> dict[str, Any]:
+    return {"task": task, "schedule": crontab(minute=0, **when)}
+
+
 def pulse(process: str, queue: str) -> dict[str, Any]:
     # However late, it shows that the queue is moving.
     task = f"newsrooms.tasks.{process}_pulse"
@@ -55,7 +59,10 @@ app.conf.update(
     # These mostly wait or are long, and must not hold up ranking.
     task_routes={
         f"ingestion.tasks.{task}": {"queue": "slow"}
-        for task in ("poll_feeds", "fetch_pages", "follow_links", "expire_posts")
+        for task in (
+            *("poll_feeds", "fetch_pages", "follow_links"),
+            *("expire_posts", "delete_unused_hashtags", "rebuild_indexes"),
+        )
     }
     | {
         f"newsrooms.alerts.tasks.{task}": {"queue": "slow"}
@@ -92,7 +99,9 @@ app.conf.update(
         "gather labels": sweep("labeling.tasks.gather_labels", timedelta(minutes=1)),
         "record changes": sweep("newsrooms.api.tasks.record_changes", timedelta(seconds=2)),
         "expire changes": sweep("newsrooms.api.tasks.expire_changes", timedelta(minutes=10)),
-        "score the day": {"task": "linking.tasks.score_the_day", "schedule": crontab(0, 0)},
+        "score the day": at("linking.tasks.score_the_day", hour=0),
+        "delete hashtags": at("ingestion.tasks.delete_unused_hashtags", hour=4),
+        "rebuild indexes": at("ingestion.tasks.rebuild_indexes", hour=5, day_of_week="sunday"),
     },
 )
 app.set_default()

@@ -93,7 +93,7 @@ class TagSighting(models.Model):
     """When a tag was first recommended for an article. Pairs are replaced, so they cannot say."""
 
     article = models.ForeignKey(Article, models.CASCADE, related_name="+", db_index=False)
-    hashtag = models.ForeignKey(Hashtag, models.PROTECT, related_name="+", db_index=False)
+    hashtag = models.ForeignKey(Hashtag, models.PROTECT, related_name="+")
     seen_at = models.DateTimeField()
 
     class Meta:

@@ -1,0 +1,60 @@
+import pytest
+from django.db import IntegrityError, connection
+
+from ingestion import tasks
+from ingestion.models import Hashtag, Post
+from ingestion.posts import tidying
+from ingestion.posts.expiry import delete_expired_posts
+from linking.overrides.editing import set_blocked
+from linking.stories.models import TagSighting
+from tests.factories import DAY, FERRY_VOICES, NOW, make_article, make_posts, rank_due
+
+pytestmark = pytest.mark.django_db
+
+
+def answer(query):
+    with connection.cursor() as cursor:
+        cursor.execute(query)
+        return cursor.fetchone()[0]
+
+
+def test_a_hashtag_goes_with_its_last_post_unless_something_refers_to_it(monkeypatch):
+    monkeypatch.setattr(tidying, "BATCH", 2)
+    make_posts(*(f"{text} #FerryStrike" for text in FERRY_VOICES))
+    article = make_article()
+    rank_due()
+    make_posts("#gone #too #also", "#blocked", "#sighted", "#fresh")
+    set_blocked(Hashtag.objects.get(name="blocked"), True, NOW)
+    sighted = Hashtag.objects.get(name="sighted")
+    TagSighting.objects.create(article=article, hashtag=sighted, seen_at=NOW)
+    make_posts("#fresh", at=NOW + 90 * DAY)
+    assert tidying.delete_unused_hashtags() == 0
+
+    delete_expired_posts(NOW + 91 * DAY)
+    assert tidying.delete_unused_hashtags() == 3
+    kept = {"ferrystrike", "blocked", "sighted", "fresh"}
+    assert set(Hashtag.objects.values_list("name", flat=True)) == kept
+
+
+def test_a_hashtag_that_is_used_again_while_it_waits_to_be_deleted_stays(monkeypatch):
+    Hashtag.objects.create(name="back", spelling="Back")
+    monkeypatch.setattr(tidying, "lock_for_transaction", lambda name: make_posts("#Back"))
+    assert tidying.delete_unused_hashtags() == 0
+    assert Hashtag.objects.get().uses.count() == 1
+
+
+def test_rebuilding_forgets_expired_words_and_clears_up_an_interrupted_try(transactional_db):
+    make_posts(*(f"word{number} other{number}" for number in range(2000)))
+    make_posts("Ferry strike", at=NOW + 5 * DAY)
+    answer("SELECT gin_clean_pending_list('untagged_post_terms')")
+    with pytest.raises(IntegrityError):
+        answer("CREATE UNIQUE INDEX CONCURRENTLY tag_over_time_ccnew ON ingestion_post (network)")
+    delete_expired_posts(NOW + 8 * DAY)
+    size = "SELECT pg_relation_size('untagged_post_terms')"
+    before = answer(size)
+
+    tasks.rebuild_indexes()
+
+    assert answer(size) < before / 5
+    assert answer("SELECT count(*) FROM pg_index WHERE NOT indisvalid") == 0
+    assert Post.objects.get(terms__contains=["ferri"], tags=[]).text == "Ferry strike"
