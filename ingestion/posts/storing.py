@@ -51,15 +51,15 @@ class Row(NamedTuple):
     alias: str
 
 
-def _cells_as_columns() -> str:
-    casts = {"own_weight": "{}::float", "is_sensitive": "{}::bool", "created_at": "{}::timestamptz"}
-    for name in ("links", "link_keys", "terms", "tags", "spellings"):
-        casts[name] = f"string_to_array({{}}, '{ITEM_END}')"
-    return ", ".join(
-        f"{casts.get(name, '{}').format(f'cell[{place}]')} AS {name}"
-        for place, name in enumerate(Row._fields, 1)
-    )
+def _column(name: str, cell: str) -> str:
+    """The SQL that turns a cell's text into its column's type."""
+    if name in ("links", "link_keys", "terms", "tags", "spellings"):
+        return f"string_to_array({cell}, '{ITEM_END}') AS {name}"
+    types = {"own_weight": "float", "is_sensitive": "bool", "created_at": "timestamptz"}
+    return f"{cell}::{types.get(name, 'text')} AS {name}"
 
+
+COLUMNS = ", ".join(_column(name, f"cell[{place}]") for place, name in enumerate(Row._fields, 1))
 
 INSERT_HASHTAGS = """
     INSERT INTO ingestion_hashtag (name, spelling)
@@ -71,7 +71,7 @@ INSERT_HASHTAGS = """
 INSERT_POSTS = f"""
     WITH incoming AS (
         SELECT * FROM (
-            SELECT {_cells_as_columns()}
+            SELECT {COLUMNS}
             FROM string_to_table(%s, '{ROW_END}') AS line,
                 string_to_array(line, '{CELL_END}') AS cell
         ) AS post
