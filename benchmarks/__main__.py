@@ -9,18 +9,17 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import feeds, jetstream, newsroom
+from benchmarks import feeds, growth, jetstream, newsroom
 from benchmarks.figures import Rows
-from benchmarks.stream import PEAK_POSTS, Corpus, read_corpus
+from benchmarks.stream import Corpus, read_corpus
 
 PARTS: dict[str, Callable[[Corpus, Path], Rows]] = {
     "replay": newsroom.replay,
     "jetstream": jetstream.measure,
     "feeds": feeds.measure,
     "workers": newsroom.workers,
-    "fortnight": newsroom.fortnight,
-    "thin": lambda corpus, folder: newsroom.two_days(corpus, folder, PEAK_POSTS // 10),
-    "peak": lambda corpus, folder: newsroom.two_days(corpus, folder, PEAK_POSTS),
+    "weeks": newsroom.weeks,
+    "growth": growth.measure,
 }
 
 

@@ -1,4 +1,4 @@
-"""Two weeks of news through the live steps, with a clock that steps, to see what keeps growing."""
+"""Five weeks of news through the live steps, with a clock that steps, to see what keeps growing."""
 
 import re
 from collections.abc import Iterator
@@ -14,9 +14,10 @@ from benchmarks.stream import read_corpus, spliced
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.keywords import extract_due_keywords
 from ingestion.articles.storing import store_articles
-from ingestion.base.sweeps import Step
+from ingestion.base.sweeps import Step, exhaust
 from ingestion.posts.expiry import delete_expired_posts
 from ingestion.posts.storing import store_posts
+from ingestion.posts.tidying import delete_unused_hashtags, rebuild_indexes
 from ingestion.sources.deliveries import IncomingPost
 from ingestion.text.hashtags import find_hashtags
 from linking.embedding import embed_new_posts
@@ -26,8 +27,9 @@ from linking.stories.grouping import group_due_articles
 from newsrooms.alerts.watching import watch
 from newsrooms.health.storage import measure_storage
 
-DAYS, TURNS_A_DAY = 14, 2
+DAYS, TURNS_A_DAY = 35, 2
 ARTICLES, POSTS = 5, 5_000  # in a turn
+WEEK = 7
 TURN = timedelta(days=1) / TURNS_A_DAY
 
 
@@ -53,6 +55,9 @@ def live_through(folder: Path) -> Iterator[tuple[int, int, int]]:
             ]
             store_articles(new, now, feed=None, fetch_pages=False)
             _do_what_is_due(now)
+        delete_unused_hashtags()
+        if day % WEEK == 0:
+            rebuild_indexes()
         resident = re.findall(r"VmRSS:\s+(\d+)", Path("/proc/self/status").read_text())[0]
         yield day, int(resident) // 1024, measure_storage(now).size // 1024**2
 
@@ -61,8 +66,7 @@ def _do_what_is_due(now: datetime) -> None:
     rank = partial(rank_due_articles, ranker=live_ranker())
     steps: list[Step] = [embed_new_posts, extract_due_keywords, rank, group_due_articles]
     for step in [*steps, delete_expired_posts]:
-        while step(now):
-            pass
+        exhaust(step, now)
     watch(now)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")  # autovacuum goes by the real clock

@@ -2,6 +2,7 @@
 
 import io
 import json
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -15,12 +16,18 @@ from django.db import connection
 from django.utils import timezone
 
 from benchmarks.days import live_through
+from ingestion.articles.keywords import extract_all_due_keywords
+from ingestion.base.sweeps import exhaust
 from ingestion.models import Article, Hashtag, Keyword, Post
+from ingestion.timing import POST_RETENTION
 from linking.embedding import embed_new_posts
-from linking.gathering import posts as gathering
+from linking.gathering import nearest
+from linking.gathering.posts import sample_background
 from linking.lookout import newest_post_id
 from linking.models import Pair, Ranking
+from linking.rankers import live_ranker
 from linking.reaction.models import Bookmark
+from linking.scoring import rank_due_articles
 from linking.stories.grouping import group_due_articles
 from linking.stories.models import Profile, Story
 from linking.subjects import subject_of, window_of
@@ -28,7 +35,8 @@ from newsrooms.api.changes.models import Touch
 from newsrooms.api.changes.recording import record_changes
 
 ARCHIVE = 100_000  # articles
-RECALL_ARTICLES, RECALL_POSTS = 20, 300
+RECALL_EVERY, RECALL_POSTS = 5, 300
+STORED_DAYS = 2
 CHANGES = 5_000
 COPY_BATCH = 10_000
 
@@ -62,15 +70,37 @@ def bare_copy(path: str) -> float:
 def recall() -> str:
     """Against the same search with no limit on how many posts it reads."""
     shares = []
-    for article in Article.objects.all()[:RECALL_ARTICLES]:
+    for article in list(Article.objects.all())[::RECALL_EVERY]:
         window = window_of(article.published_at, timezone.now())
-        background = gathering.sample_background(window)
+        background = sample_background(window)
         weights = background.profile(background.article_profile(subject_of(article)))
-        found = {post.id for post in gathering.nearest_posts(weights, background, window)}
-        with patch.object(gathering, "MOST_POSTINGS", 10**9):
-            exact = gathering.nearest_posts(weights, background, window)[:RECALL_POSTS]
+        found = {post.id for post in nearest.nearest_posts(weights, background, window)}
+        with patch.object(nearest, "ROUNDS", [10**9]):
+            exact = nearest.nearest_posts(weights, background, window)[:RECALL_POSTS]
         shares += [fmean(post.id in found for post in exact)] if exact else []
-    return f"{fmean(shares):.3f}, and {min(shares):.2f} at worst"
+    return f"{fmean(shares):.3f}, and {min(shares):.2f} for the worst of {len(shares)}"
+
+
+def rank_when_asked() -> None:
+    """For each line that it is sent, rank one due article and print the seconds."""
+    extract_all_due_keywords(timezone.now())
+    ranker = live_ranker()
+    for _ in sys.stdin:
+        start = time.perf_counter()
+        if not rank_due_articles(timezone.now(), ranker):
+            sys.exit("No article is due.")
+        print(time.perf_counter() - start, flush=True)
+
+
+def fill_week() -> None:
+    """Earlier days: the tagged posts again, since those are all that ranking has to read past."""
+    shift = f"day * interval '{STORED_DAYS} days'"
+    changed = {"id": "nextval('ingestion_post_id_seq')", "external_id": "external_id || '-' || day"}
+    changed["created_at"] = f"created_at - {shift}"
+    is_kept = f"created_at - {shift} > now() - interval '{POST_RETENTION.days} days'"
+    _repeat(Post, POST_RETENTION.days // STORED_DAYS, changed, f"tags <> '{{}}' AND {is_kept}")
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE ingestion_post")
 
 
 def simulate_days(folder: str) -> str:
@@ -84,13 +114,8 @@ def take_posts_as_measured() -> None:
 
 def embed_posts() -> None:
     """As the fetcher does for posts that come live, here on both cores."""
-
-    def embed_all(_: int) -> None:
-        while embed_new_posts(timezone.now()):
-            pass
-
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(embed_all, range(2)))
+        list(pool.map(exhaust, [embed_new_posts] * 2, [timezone.now()] * 2))
 
 
 def wait_for_keywords() -> None:
@@ -105,8 +130,7 @@ def wait_for_rankings() -> None:
 
 def fill_archive() -> None:
     """Earlier days: the ranked articles again, with half their tags swapped along a long tail."""
-    while group_due_articles(timezone.now()):
-        pass
+    exhaust(group_due_articles, timezone.now())
     days, tags = ARCHIVE // Article.objects.count() + 1, Hashtag.objects.count()
     offset = "day * 1000"
     earlier = "{} - (day + 2) * interval '1 day'".format
@@ -136,7 +160,8 @@ def fill_archive() -> None:
 
 
 def _repeat(model: Any, days: int, changed: dict[str, str], where: str = "true") -> None:
-    table, columns = model._meta.db_table, [field.column for field in model._meta.concrete_fields]
+    table = model._meta.db_table
+    columns = [field.column for field in model._meta.concrete_fields if not field.generated]
     names = ", ".join(f'"{column}"' for column in columns)
     values = ", ".join(changed.get(column, f'"{column}"') for column in columns)
     with connection.cursor() as cursor:

@@ -1,45 +1,32 @@
-"""A newsroom's day: replayed, imported and ranked, and then live."""
+"""A newsroom's day replayed, its articles shared between workers, and weeks of its days."""
 
 import json
-import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
-import httpx
-
-from benchmarks.figures import Rows, spread
-from benchmarks.pages import time_pages
+from benchmarks.figures import Rows
 from benchmarks.product import Product
 from benchmarks.stream import (
     PEAK_ARTICLES,
     PEAK_POSTS,
     Corpus,
-    spliced,
     write_articles,
-    write_posts,
+    write_days,
 )
-from newsrooms.local.standins.bluesky import BlueskyStandIn
 
-TRIES = 20
 WORKERS_ARTICLES = 100
-DAY_SECONDS = 24 * 3600
-
-Articles = Sequence[dict[str, Any]]
 
 
 def replay(corpus: Corpus, folder: Path) -> Rows:
-    articles, posts = _write_days(corpus, folder, PEAK_POSTS, days=1)
+    articles, posts = write_days(corpus, folder, PEAK_POSTS, days=1)
     files = ["--articles", articles, "--posts", posts, "--out", folder / "run.jsonl"]
     seconds = Product(folder / "home").seconds_for("replay", *files)
     yield f"{PEAK_ARTICLES} articles, {PEAK_POSTS:,} posts", f"{seconds:.0f} s"
 
 
 def workers(corpus: Corpus, folder: Path) -> Rows:
-    articles, posts = _write_days(corpus, folder, PEAK_POSTS // 20, days=1)
+    articles, posts = write_days(corpus, folder, PEAK_POSTS // 20, days=1)
     write_articles(articles, corpus.articles[:WORKERS_ARTICLES], datetime.now(UTC))
     for count in (1, 2):
         product = Product(folder / f"home{count}")
@@ -53,84 +40,7 @@ def workers(corpus: Corpus, folder: Path) -> Rows:
         yield f"{WORKERS_ARTICLES} articles ranked by {count}", f"{seconds:.0f} s"
 
 
-def fortnight(corpus: Corpus, folder: Path) -> Rows:
+def weeks(corpus: Corpus, folder: Path) -> Rows:
     days = Product(folder / "home").inside("simulate_days", corpus.folder.resolve())
     for day, memory, disk in json.loads(days):
         yield f"day {day}", f"{memory} MB of memory, {disk} MB of posts"
-
-
-def two_days(corpus: Corpus, folder: Path, daily_posts: int) -> Rows:
-    product, count = Product(folder / "home"), 2 * daily_posts
-    articles, posts = _write_days(corpus, folder, daily_posts, days=2)
-    product.run("migrate")
-    yield "import_articles", f"{product.seconds_for('import_articles', articles):.1f} s"
-    seconds, bare = product.seconds_for("import_posts", posts), product.inside("bare_copy", posts)
-    yield f"import_posts, {count:,}", f"{count / seconds:,.0f} posts/s"
-    yield "  against bare decoding and COPY", f"{seconds / float(bare):.1f} times as long"
-    start = time.perf_counter()
-    product.inside("embed_posts")
-    yield "the meanings of the tagged posts, on two cores", f"{time.perf_counter() - start:.0f} s"
-    seconds = product.seconds_for("rank_articles")
-    yield "rank_articles", f"{seconds / PEAK_ARTICLES * 1000:,.0f} ms an article"
-    yield "share of the exact nearest posts that is found", product.inside("recall")
-    product.inside("take_posts_as_measured")
-    product.inside("fill_archive")
-
-    spare = corpus.articles[PEAK_ARTICLES:]
-    first, drafts, second = (spare[n * TRIES : (n + 1) * TRIES] for n in range(3))
-    with _streaming(corpus, product, daily_posts), product.up() as client:
-        next(_latencies(client, corpus.articles[-1:]))  # until the models are loaded
-        yield "new article, stored to tags visible", spread(_latencies(client, first))
-        yield from _drafts(client, drafts)
-        yield from time_pages(client)
-        for command in ("doctor", "export_feeds", "export_labels"):
-            yield command, f"{product.seconds_for(command):.1f} s"
-        write_articles(articles, spare[3 * TRIES :], datetime.now(UTC))
-        product.run("import_articles", articles)
-        product.inside("wait_for_keywords")
-        label = f"new article, with {len(corpus.articles) - 2 * TRIES:,} live and a backlog"
-        yield label, spread(_latencies(client, second))
-        for name, megabytes in product.memory().items():
-            yield f"memory: {name}", f"{megabytes:,} MB"
-
-
-def _write_days(corpus: Corpus, folder: Path, daily_posts: int, days: int) -> tuple[Path, Path]:
-    articles, posts, now = folder / "articles.jsonl", folder / "posts.jsonl", datetime.now(UTC)
-    write_articles(articles, corpus.articles[:PEAK_ARTICLES], now)
-    write_posts(posts, corpus.posts, daily_posts * days, now, days)
-    return articles, posts
-
-
-@contextmanager
-def _streaming(corpus: Corpus, product: Product, daily_posts: int) -> Iterator[None]:
-    def chatter() -> None:
-        for author, text in spliced(corpus.posts, 1):
-            if bluesky.closing.wait(DAY_SECONDS / daily_posts):
-                return
-            bluesky.post(text, author)
-
-    with BlueskyStandIn() as bluesky:
-        product.run("add_source", "bluesky", "--url", bluesky.url)
-        threading.Thread(target=chatter, daemon=True).start()
-        yield
-
-
-def _latencies(client: httpx.Client, articles: Articles) -> Iterator[float]:
-    """Pushed through the API, with a body so that no page is fetched."""
-    for article in articles:
-        text = {name: article[name] for name in ("url", "title", "summary")}
-        pushed = client.post("api/v1/articles/", json=text | {"body": article["title"]})
-        start, tags = time.perf_counter(), f"api/v1/articles/{pushed.json()['id']}/hashtags/"
-        while not client.get(tags, params={"recommended": "true"}).json()["as_of"]:
-            time.sleep(0.1)
-        yield time.perf_counter() - start
-        time.sleep(0.5)
-
-
-def _drafts(client: httpx.Client, articles: Articles) -> Rows:
-    def seconds_for(title: str, summary: str) -> float:
-        reply = client.post("api/v1/suggest/", json={"title": title, "summary": summary})
-        return reply.raise_for_status().elapsed.total_seconds()
-
-    yield "api/v1/suggest/, the first call", f"{seconds_for('Ferry strike ends', ''):.1f} s"
-    yield "api/v1/suggest/", spread(seconds_for(one["title"], one["summary"]) for one in articles)

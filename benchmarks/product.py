@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -36,10 +36,23 @@ class Product:
 
     def inside(self, function: str, *arguments: object) -> str:
         """What a function of benchmarks/inside.py returns."""
-        call = (
-            f"from benchmarks import inside; print(inside.{function}(*{list(map(str, arguments))}))"
-        )
-        return self.run("shell", "--verbosity=0", "--command", call)
+        return self.run(*_calling(function, *arguments))
+
+    @contextmanager
+    def ranking(self) -> Iterator[Callable[[], float]]:
+        """A function that ranks one due article, and gives the seconds."""
+        command, pipe = [*COMMAND, *_calling("rank_when_asked")], subprocess.PIPE
+        with subprocess.Popen(
+            command, env=self.env, cwd=ROOT, stdin=pipe, stdout=pipe, text=True
+        ) as shell:
+            answers = iter(shell.stdout or [])
+
+            def rank_one() -> float:
+                print(file=shell.stdin, flush=True)
+                return float(next(answers))
+
+            yield rank_one
+            shell.communicate()
 
     def memory(self) -> dict[str, int]:
         """Megabytes for each process with its children, a shared page being shared out. Linux."""
@@ -76,3 +89,8 @@ class Product:
                     yield client
             finally:
                 up.terminate()
+
+
+def _calling(function: str, *arguments: object) -> list[str]:
+    call = f"from benchmarks import inside; print(inside.{function}(*{list(map(str, arguments))}))"
+    return ["shell", "--verbosity=0", "--command", call]

@@ -15,6 +15,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_distances
 
 from ingestion.base.progress import progress_bar
+from ingestion.base.sweeps import exhaust
 from ingestion.files.reporting import print_reports
 from ingestion.models import Article
 from ingestion.text.plain import one_line
@@ -62,8 +63,7 @@ def _play() -> float:
             arrived = Article.objects.filter(published_at__range=(published_at, now))
             bar.update(arrived.update(rank_at=now))
             seconds += _seconds_grouping(now)
-            while rank_due_articles(now, ranker):
-                pass
+            exhaust(partial(rank_due_articles, ranker=ranker), now)
             arrived.update(rank_at=None)
             seconds += _seconds_grouping(now)
     return seconds
@@ -71,8 +71,7 @@ def _play() -> float:
 
 def _seconds_grouping(now: datetime) -> float:
     start = time.perf_counter()
-    while group_due_articles(now):
-        pass
+    exhaust(group_due_articles, now)
     return time.perf_counter() - start
 
 

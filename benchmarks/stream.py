@@ -5,7 +5,7 @@ import json
 import random
 import re
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +24,13 @@ class Corpus(NamedTuple):
 def read_corpus(path: Path) -> list[dict[str, Any]]:
     with gzip.open(path, "rt", encoding="utf-8") as file:
         return [json.loads(line) for line in file]
+
+
+def write_days(corpus: Corpus, folder: Path, daily_posts: int, days: int) -> tuple[Path, Path]:
+    articles, posts, now = folder / "articles.jsonl", folder / "posts.jsonl", datetime.now(UTC)
+    write_articles(articles, corpus.articles[:PEAK_ARTICLES], now)
+    write_posts(posts, corpus.posts, daily_posts * days, now, days)
+    return articles, posts
 
 
 def write_articles(path: Path, articles: list[dict[str, Any]], end: datetime) -> None:

@@ -20,6 +20,12 @@ def sweep(step: Step, seconds: float) -> int:
     return total
 
 
+def exhaust(step: Step, now: datetime) -> None:
+    """Run until nothing is due."""
+    while step(now):
+        pass
+
+
 def finish(step: Step, now: datetime, label: str, due: int) -> None:
     """Run until nothing is due, with a progress bar."""
     if due:

@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.db.models import F, Max, Min
 
 from ingestion.base.progress import progress_bar
+from ingestion.base.sweeps import exhaust
 from ingestion.models import Article, Post
 from linking.archive import AFTERWARDS
 from linking.reaction.surging import period_end
@@ -27,8 +28,7 @@ def replayed_alerts(step: timedelta) -> Iterator[Alert]:
         while now <= posts["last"] + step:
             while published and published[-1] <= now:
                 published.pop()
-                while group_due_articles(now):
-                    pass
+                exhaust(group_due_articles, now)
             yield from watch(now)
             now += step
             bar.update()
