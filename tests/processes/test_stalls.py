@@ -1,4 +1,4 @@
-"""What the real processes do when one of them stalls, or an article will never go through."""
+"""What the real processes do when one of them stalls, or an article or post never goes in."""
 
 import os
 import signal
@@ -10,16 +10,18 @@ import httpx
 import psycopg2
 
 from ingestion.base.leases import LEASE_TIME, MOST_ATTEMPTS
+from newsrooms.local.standins.bluesky import BlueskyStandIn
 from tests.factories import MINUTE, article_line, write_lines
 from tests.processes.clock import Clock
 from tests.processes.saboteur import Saboteur, soon
 
-POISON = "ALTER TABLE ingestion_keyword ADD CHECK (text NOT ILIKE '%whale%')"
+POISON = "ALTER TABLE {} ADD CHECK (text NOT ILIKE '%whale%')"
 SETBACKS = "SELECT attempts, is_set_aside FROM ingestion_setback WHERE error <> ''"
+REFUSED_POSTS = "SELECT key FROM ingestion_setback WHERE step = 'storing' AND is_set_aside"
 RANKED = "SELECT headline FROM ingestion_article JOIN linking_ranking ON article_id = id"
 
 
-def test_a_stall_fails_healthz_and_a_poisonous_article_is_set_aside(newsroom):
+def test_a_stall_fails_healthz_and_what_is_poisonous_is_set_aside(newsroom):
     def healthz():
         return httpx.get(f"{newsroom.address}healthz", trust_env=False, timeout=60).text
 
@@ -41,7 +43,8 @@ def test_a_stall_fails_healthz_and_a_poisonous_article_is_set_aside(newsroom):
         soon(newsroom.is_healthy)
 
     with closing(psycopg2.connect(saboteur.database.url)) as database, database:
-        database.cursor().execute(POISON)
+        for table in ("ingestion_keyword", "ingestion_post"):
+            database.cursor().execute(POISON.format(table))
     headlines = ("Whale stranded in the estuary", "Tram fares will double")
     articles = newsroom.folder / "articles.jsonl"
     write_lines(articles, [article_line(one, datetime.now(UTC)) for one in headlines])
@@ -51,4 +54,12 @@ def test_a_stall_fails_healthz_and_a_poisonous_article_is_set_aside(newsroom):
         clock.skip(LEASE_TIME)
     soon(lambda: saboteur.rows(SETBACKS) == [(MOST_ATTEMPTS, True)])
     soon(lambda: headlines[1] in saboteur.column(RANKED))
+
+    with BlueskyStandIn() as bluesky:
+        newsroom.run("add_source", "bluesky", "--url", bluesky.url)
+        soon(lambda: bluesky.is_connected)
+        texts = ("Fares are up #tram", "It is a whale #estuary", "Walking to work #tram")
+        uris = [bluesky.post(text) for text in texts]
+        soon(lambda: saboteur.column("SELECT text FROM ingestion_post") == [texts[0], texts[2]])
+    assert saboteur.column(REFUSED_POSTS) == [f"bluesky {uris[1]}"]
     assert "Failing row" not in (newsroom.home / "logs/postgres.log").read_text()
