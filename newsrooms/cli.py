@@ -26,7 +26,7 @@ OWN_COMMANDS = {
     "restore": ("backups.restoring", "Bring a newsroom back from a backup."),
     "download": ("download", "Fetch the programs and models now, rather than on first use."),
 }
-NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check"}
+NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "sendtestemail"}
 # These change the schema, only look at it, or work in a database of their own.
 NEED_NO_TABLES = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "dbshell"}
 NEED_NO_TABLES |= {"replay", "replay_alerts", "fit_ranker"}

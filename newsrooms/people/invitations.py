@@ -1,28 +1,22 @@
 """Links with which people set a password, whether their first or a forgotten one."""
 
 from datetime import datetime, timedelta
-from smtplib import SMTPRecipientsRefused, SMTPResponseException
 
-from django.conf import settings
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
-from django.core.mail import send_mail
 from django.db import transaction
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from newsrooms.alerts.channels.errors import SendError, connection_error, smtp_error
+from newsrooms.alerts.channels.errors import SendError
 from newsrooms.alerts.links import public_link
+from newsrooms.people.mail import mail_to
 
 # Anyone may ask for a link, so this is what keeps a colleague's inbox from being flooded.
 BETWEEN_REQUESTS = timedelta(minutes=10)
 REQUESTED = "Asked for a password link."
-
-
-def has_mail() -> bool:
-    return bool(settings.EMAIL_HOST)
 
 
 def password_link(user: User) -> str:
@@ -36,14 +30,7 @@ def mail_link(user: User) -> None:
     is_new = not user.has_usable_password()
     subject = "You are invited to In The Know" if is_new else "Your password for In The Know"
     context = {"user": user, "is_new": is_new, "link": password_link(user)}
-    try:
-        send_mail(subject, render_to_string("people/link.txt", context), None, [user.email])
-    except SMTPRecipientsRefused as error:
-        raise smtp_error(min(code for code, _ in error.recipients.values())) from None
-    except SMTPResponseException as error:
-        raise smtp_error(error.smtp_code) from None
-    except (OSError, ValueError) as error:
-        raise connection_error(str(error)) from None
+    mail_to(user.email, subject, render_to_string("people/link.txt", context))
 
 
 def answer_request(email: str, now: datetime) -> None:

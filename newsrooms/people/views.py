@@ -12,8 +12,9 @@ from django.urls import reverse_lazy
 from django.utils import timezone
 from unfold import widgets
 
-from newsrooms.people.invitations import answer_request, has_mail
+from newsrooms.people.invitations import answer_request
 from newsrooms.people.lockouts import unlock
+from newsrooms.people.mail import has_mail
 
 
 class RequestForm(forms.Form):

@@ -15,7 +15,7 @@ from newsrooms.alerts.channels.base import AddressError
 from newsrooms.alerts.channels.errors import PRIVATE
 from newsrooms.alerts.channels.mail import SECURITY, SITES_SERVER, listed_recipients, mail_address
 from newsrooms.alerts.models import Channel, Rule
-from newsrooms.people.invitations import has_mail
+from newsrooms.people.mail import has_mail
 
 MAIL_SERVER_FIELDS = ["server", "security", "username", "password", "sender"]
 # Named, because it is UTC until an operator sets it.

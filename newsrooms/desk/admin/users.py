@@ -18,8 +18,9 @@ from unfold.decorators import display
 from newsrooms.alerts.channels.errors import SendError
 from newsrooms.desk.admin.base import DeskAdmin
 from newsrooms.desk.admin.user_forms import UserForm
-from newsrooms.people.invitations import has_mail, mail_link, password_link
+from newsrooms.people.invitations import mail_link, password_link
 from newsrooms.people.lockouts import is_locked_out, unlock
+from newsrooms.people.mail import has_mail
 from newsrooms.people.roles import give_role, is_administrator, role_of
 
 admin.site.unregister([User, Group])
