@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import ExitStack
 
 import pytest
 from django.db import connection
@@ -174,7 +175,17 @@ def test_two_collectors_open_one_stream(x, source):
     with collector(), collector():
         deliver(x, "ferry strike")
         time.sleep(0.5)
-    assert connections(x) == 1
+        assert connections(x) == 1  # before they stop, since the later one may take over
+
+
+def test_a_second_collector_takes_over_when_the_first_stops(x, source):
+    with ExitStack() as first:
+        first.enter_context(collector())
+        deliver(x, "ferry strike")
+        with collector():
+            first.close()
+            eventually(lambda: connections(x) == 2)
+            deliver(x, "ferry strike, again")
 
 
 def test_it_carries_on_after_losing_the_database(x, source):
