@@ -14,6 +14,7 @@ from ingestion.base.watchdog import SLOW_LIMIT, watchdog
 from ingestion.collecting import throttling
 from ingestion.feeds.polling import poll_due_feeds
 from ingestion.posts import expiry, links, tidying
+from ingestion.posts.standing import TENDING_POSTS
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +67,7 @@ def delete_unused_hashtags() -> None:
 
 @shared_task
 def rebuild_indexes() -> None:
-    with lock_if_free("indexes") as mine:
+    with lock_if_free(TENDING_POSTS) as mine:
         if mine:
             tidying.rebuild_indexes()
 

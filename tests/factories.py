@@ -2,8 +2,11 @@
 
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from itertools import count
+
+from django.db import connection
 
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.storing import store_articles
@@ -110,3 +113,18 @@ def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, f"still false after {seconds} seconds"
         time.sleep(0.05)
     return result
+
+
+def on_other_connections(work, times=1):
+    """Starts it on that many threads, and gives their futures."""
+
+    def then_close():
+        try:
+            return work()
+        finally:
+            connection.close()
+
+    pool = ThreadPoolExecutor(times)
+    futures = [pool.submit(then_close) for _ in range(times)]
+    pool.shutdown(wait=False)
+    return futures

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import connection
 
+from ingestion.base.locks import lock_if_free
 from ingestion.files.columns import Row
 from ingestion.files.dating import FileDates
 from ingestion.files.opening import open_bytes
@@ -18,6 +19,7 @@ from ingestion.files.records import keeping_what_came_before, read_each, read_re
 from ingestion.files.report import Report
 from ingestion.models import Article
 from ingestion.posts.intake import Intake
+from ingestion.posts.standing import TENDING_POSTS
 from ingestion.sources.deliveries import Delivery
 from ingestion.sources.formats import read_payload, split_page
 
@@ -92,7 +94,8 @@ def _one_ahead(intakes: Iterator[Intake]) -> Iterator[Intake]:
 
 def _tell_the_planner() -> None:
     # Ranking starts at once, and autovacuum would not get here for another minute.
-    with connection.cursor() as cursor:
+    with lock_if_free(TENDING_POSTS) as may_analyse, connection.cursor() as cursor:
         for index in ("tagged_post_terms", "untagged_post_terms"):
             cursor.execute("SELECT gin_clean_pending_list(%s)", [index])
-        cursor.execute("ANALYZE ingestion_post, ingestion_posttag, ingestion_hashtag")
+        if may_analyse:
+            cursor.execute("ANALYZE ingestion_post, ingestion_posttag, ingestion_hashtag")

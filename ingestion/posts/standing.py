@@ -9,6 +9,8 @@ from ingestion.models import ListedAccount, Post
 
 # Held by whoever adds, removes or hides posts, so that a post cannot slip past its own deletion.
 WRITING_POSTS = "posts"
+# ANALYZE and a rebuild of an index would each wait for the other, so only one may start.
+TENDING_POSTS = "tending posts"
 
 # Conditions on a row named `post`.
 _ITS_ACCOUNT = (

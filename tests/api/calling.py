@@ -1,6 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-
-from django.db import connection
 from django.test import Client
 
 from newsrooms.api.models import Token
@@ -38,18 +35,3 @@ class Api:
         while page["next"]:
             page = self.get(page["next"]).json()
             yield from page["results"]
-
-
-def on_other_connections(work, times=1):
-    """Starts it on that many threads, and gives their futures."""
-
-    def then_close():
-        try:
-            return work()
-        finally:
-            connection.close()
-
-    pool = ThreadPoolExecutor(times)
-    futures = [pool.submit(then_close) for _ in range(times)]
-    pool.shutdown(wait=False)
-    return futures

@@ -12,8 +12,16 @@ from linking.stories.editing import add_article, merge_stories, rename_story, sp
 from newsrooms.api.changes.models import Change, Touch
 from newsrooms.api.changes.recording import KEPT_FOR, expire_changes, record_changes
 from newsrooms.local.programs import programs_folder
-from tests.api.calling import on_other_connections
-from tests.factories import DAY, FERRY_VOICES, MINUTE, NOW, make_article, make_posts, rank_due
+from tests.factories import (
+    DAY,
+    FERRY_VOICES,
+    MINUTE,
+    NOW,
+    make_article,
+    make_posts,
+    on_other_connections,
+    rank_due,
+)
 from tests.story_factories import give_tags
 
 pytestmark = pytest.mark.django_db

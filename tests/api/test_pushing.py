@@ -6,8 +6,8 @@ from ingestion.articles.keywords import extract_due_keywords
 from ingestion.articles.pages import fetch_due_pages
 from ingestion.articles.storing import store_articles
 from ingestion.models import Article
-from tests.api.calling import Api, on_other_connections
-from tests.factories import FERRY_VOICES, HEADLINE, HOUR, make_posts, rank_due
+from tests.api.calling import Api
+from tests.factories import FERRY_VOICES, HEADLINE, HOUR, make_posts, on_other_connections, rank_due
 
 pytestmark = pytest.mark.django_db
 

@@ -1,13 +1,26 @@
 import pytest
-from django.db import IntegrityError, connection
+from django.core.management import call_command
+from django.db import IntegrityError, connection, transaction
 
 from ingestion import tasks
+from ingestion.files import posts
 from ingestion.models import Hashtag, Post
 from ingestion.posts import tidying
 from ingestion.posts.expiry import delete_expired_posts
 from linking.overrides.editing import set_blocked
 from linking.stories.models import TagSighting
-from tests.factories import DAY, FERRY_VOICES, NOW, make_article, make_posts, rank_due
+from tests.factories import (
+    DAY,
+    FERRY_VOICES,
+    NOW,
+    eventually,
+    make_article,
+    make_posts,
+    on_other_connections,
+    rank_due,
+    write_lines,
+    x_post,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -58,3 +71,16 @@ def test_rebuilding_forgets_expired_words_and_clears_up_an_interrupted_try(trans
     assert answer(size) < before / 5
     assert answer("SELECT count(*) FROM pg_index WHERE NOT indisvalid") == 0
     assert Post.objects.get(terms__contains=["ferri"], tags=[]).text == "Ferry strike"
+
+
+def test_an_import_does_not_wait_for_a_rebuild(transactional_db, tmp_path, monkeypatch):
+    monkeypatch.setattr(posts, "BATCH", 1)  # only a large import analyses the tables
+    file = write_lines(tmp_path / "posts.jsonl", [x_post("Ferry strike")])
+    with transaction.atomic():
+        Post.objects.update(text="")  # an unfinished write, which holds the rebuild up
+        (rebuild,) = on_other_connections(tasks.rebuild_indexes)
+        eventually(lambda: answer("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+        (importing,) = on_other_connections(lambda: call_command("import_posts", file))
+        importing.result(30)
+    rebuild.result(30)
+    assert Post.objects.count() == 1
