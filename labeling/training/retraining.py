@@ -19,6 +19,7 @@ from linking.versions.switching import lock_versions, locked_live_version, make_
 
 # The newest, so that the button answers in seconds however long the newsroom has labelled.
 MOST_GRADED, MOST_BY_READERS = 10_000, 5_000
+AFTER_FAILING = "Your labels are kept, so label more and retrain. It often takes a few hundred."
 
 
 @transaction.atomic
@@ -63,6 +64,12 @@ def announcement(version: RankerVersion) -> str:
     if version.is_fit:
         return f"{version} is live, and current articles will be ranked again."
     return f"{version} did not pass its test, so nothing has changed."
+
+
+def report_of(version: RankerVersion) -> str:
+    """For whoever has just retrained."""
+    report = f"{announcement(version)} {outcome_of(version)}"
+    return report if version.is_fit else f"{report} {AFTER_FAILING}"
 
 
 def _lessons(live: RankerVersion) -> list[Lesson]:

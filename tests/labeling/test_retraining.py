@@ -71,7 +71,9 @@ def test_grades_teach_the_mark_of_specific_and_the_shipped_one_is_kept():
 def test_a_version_that_is_worse_on_later_articles_is_kept_but_can_never_go_live():
     label_articles(8)
     label_articles(4, [(tag, score, score > 0.7) for tag, score, _ in HABITS], NOW - DAY)
-    assert "did not pass its test" in train()
+    said = train()
+    assert "did not pass its test" in said
+    assert "label more and retrain" in said
     assert live_ranker().correction == Correction()
     with pytest.raises(VersionError):
         make_live(RankerVersion.objects.get(kind="trained"), NOW)

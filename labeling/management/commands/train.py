@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from labeling.shortage import TooFewLabelsError
 from labeling.training.lessons import take_stock
-from labeling.training.retraining import announcement, outcome_of, retrain
+from labeling.training.retraining import report_of, retrain
 from linking.rankers import live_version
 
 
@@ -28,4 +28,4 @@ class Command(BaseCommand):
             # Not a failure: this may run each night from the first day.
             self.stdout.write(f"Not trained. {shortage}")
         else:
-            self.stdout.write(f"{announcement(version)}\n{outcome_of(version)}")
+            self.stdout.write(report_of(version))

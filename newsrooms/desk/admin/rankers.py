@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from labeling.shortage import TooFewLabelsError
 from labeling.training.curve import live_curve
 from labeling.training.lessons import take_stock
-from labeling.training.retraining import announcement, outcome_of, retrain
+from labeling.training.retraining import announcement, outcome_of, report_of, retrain
 from linking.rankers import live_version, usable_versions
 from linking.versions.models import RankerVersion
 from linking.versions.switching import VersionError, make_live, set_threshold
@@ -81,7 +81,7 @@ class RankerVersionAdmin(ReadOnlyAdmin):
         version = retrain(request.user.get_username(), timezone.now())
         self.log_addition(request, version, announcement(version))
         level = messages.SUCCESS if version.is_fit else messages.WARNING
-        messages.add_message(request, level, f"{announcement(version)} {outcome_of(version)}")
+        messages.add_message(request, level, report_of(version))
 
     def threshold(self, request: HttpRequest) -> None:
         form = ThresholdForm(request.POST)
