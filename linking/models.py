@@ -18,7 +18,7 @@ class Silence(models.TextChoices):
 
     NOT_ENGLISH = "not_english", "This is not in English, the only language that is supported."
     NO_KEYWORDS = "no_keywords", "The headline and summary have too few keywords to search for."
-    NO_SOURCE = "no_source", "No source is running, so there are no posts to look through."
+    NO_SOURCE = "no_source", "No source was running, so there were no posts to look through."
     NO_CONVERSATION = "no_conversation", "No conversation about this was found."
     NO_HASHTAGS = "no_hashtags", "People are talking about this, but without hashtags."
     ONLY_SPAM = "only_spam", "The hashtags that would fit are floods, copies or spam."

@@ -145,7 +145,7 @@ def test_an_articles_page_explains_its_tags_and_shows_posts_only_to_those_who_ma
 def test_the_home_page_says_why_an_article_has_no_tag(admin_client):
     make_article()
     rank_due()
-    assert "No source is running" in admin_client.get("/admin/").text
+    assert "No source was running" in admin_client.get("/admin/").text
 
 
 def test_an_empty_newsroom_says_what_to_do(admin_client):
