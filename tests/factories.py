@@ -10,6 +10,7 @@ from django.db import connection
 
 from ingestion.articles.incoming import IncomingArticle
 from ingestion.articles.storing import store_articles
+from ingestion.base.sweeps import exhaust
 from ingestion.models import Article, Keyword
 from ingestion.posts.storing import store_posts
 from ingestion.sources.deliveries import IncomingPost
@@ -76,8 +77,7 @@ def make_posts(*texts, at=NOW, **fields):
 
 
 def rank_due(now=NOW, ranker="meaning"):
-    while rank_due_articles(now, shipped_ranker(ranker)):
-        pass
+    exhaust(lambda now: rank_due_articles(now, shipped_ranker(ranker)), now)
 
 
 def ranked(article, as_of=NOW, ranker="meaning"):

@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from ingestion.base.sweeps import exhaust
 from ingestion.models import Hashtag, Outlet
 from linking.models import Pair, Ranking
 from linking.stories.grouping import group_due_articles
@@ -47,8 +48,7 @@ def give_tags(article, *tags, specific=True, at=NOW):
 
 
 def group_due(now=NOW):
-    while group_due_articles(now):
-        pass
+    exhaust(group_due_articles, now)
 
 
 def story_of(article):

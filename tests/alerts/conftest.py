@@ -9,7 +9,6 @@ from tests.factories import DAY, HOUR, NOW, make_article
 def web():
     with WebReceiver() as receiver:
         yield receiver
-        receiver.may_answer.set()
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from itertools import count
 
 from aiosmtpd.smtp import SMTP, AuthResult
 
+from ingestion.base.sweeps import exhaust
 from newsrooms.alerts.channels.mail import mail_address
 from newsrooms.alerts.channels.webhook import new_signing_secret
 from newsrooms.alerts.delivery import deliver_due
@@ -27,6 +28,10 @@ class WebReceiver(StandIn):
         self.reply = Answer(b"ok")
         self.may_answer = threading.Event()
         self.may_answer.set()
+
+    def __exit__(self, *exception):
+        self.may_answer.set()
+        super().__exit__(*exception)
 
     def answer(self, call):
         self.may_answer.wait(30)
@@ -111,8 +116,7 @@ def raise_alert(headline="Ferry strike closes the harbour", at=NOW, **fields):
 
 
 def deliver_all(now=NOW):
-    while deliver_due(now):
-        pass
+    exhaust(deliver_due, now)
 
 
 def refusing_port():

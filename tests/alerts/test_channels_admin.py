@@ -8,7 +8,7 @@ from standardwebhooks import Webhook
 from newsrooms.alerts.models import Channel, Delivery, Rule
 from newsrooms.local.standins.server import Answer
 from tests.alerts.receivers import SECRET, deliver_all, raise_alert
-from tests.newsrooms.test_admin import staff_client, url
+from tests.desk import staff_client, url
 
 pytestmark = pytest.mark.django_db
 

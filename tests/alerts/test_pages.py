@@ -9,8 +9,8 @@ from newsrooms.alerts.models.rules import DEFAULT_RULE
 from newsrooms.alerts.watching import watch
 from newsrooms.api.models import Token
 from tests.alerts.test_raising import one_story
+from tests.desk import HOSTILE, staff_client, url
 from tests.factories import DAY, FERRY_VOICES, HEADLINE, HOUR, MINUTE, NOW, make_article
-from tests.newsrooms.test_admin import HOSTILE, staff_client, url
 from tests.reaction_factories import crowd
 
 pytestmark = pytest.mark.django_db

@@ -11,8 +11,8 @@ from newsrooms.api.errors import LARGEST_REQUEST
 from newsrooms.api.models import Token
 from newsrooms.api.urls import urlpatterns
 from tests.api.calling import Api
+from tests.desk import url
 from tests.factories import MINUTE, NOW, on_other_connections
-from tests.newsrooms.test_admin import url
 
 pytestmark = pytest.mark.django_db
 

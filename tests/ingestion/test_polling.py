@@ -220,6 +220,7 @@ def test_a_feed_with_a_login_keeps_sending_it_after_a_move(feed, site):
     site.scripted["/new"] = Answer(EMPTY_FEED)
     poll(feed)
     poll(feed)
+    assert [call.path for call in site.calls] == [FEED_PATH, "/new"] * 2
     assert all("authorization" in call.headers for call in site.calls)
     assert "secret" not in feed.url_without_password + feed.moved_to
 

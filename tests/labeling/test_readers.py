@@ -1,5 +1,6 @@
 import pytest
 
+from ingestion.base.sweeps import exhaust
 from ingestion.models import Account, ListedAccount, Post, ShortLink
 from ingestion.posts.removal import delete_rows
 from ingestion.posts.standing import reweigh
@@ -14,8 +15,7 @@ pytestmark = pytest.mark.django_db
 
 def gathered():
     doubt_uncounted(NOW)
-    while gather_due_labels(NOW):
-        pass
+    exhaust(gather_due_labels, NOW)
     return {label.hashtag.name: label.shipped_score for label in Label.objects.all()}
 
 

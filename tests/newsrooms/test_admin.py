@@ -3,7 +3,7 @@ import re
 import pytest
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.contrib.auth.models import Permission, User
+from django.contrib.auth.models import User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -18,20 +18,16 @@ from linking.versions.switching import set_threshold
 from newsrooms.alerts.models import Alert, Channel, Rule
 from newsrooms.api.models import Token
 from newsrooms.people.roles import Role, give_role
+from tests.desk import HOSTILE, staff_client, url
 from tests.factories import FERRY_TALK, HEADLINE, NOW, make_article, make_posts, rank_due
 from tests.label_factories import make_label
 from tests.story_factories import give_tags, group_due
 
 pytestmark = pytest.mark.django_db
 
-HOSTILE = "<script>alert(1)</script>"
 SECRET = "very-secret-token"
 WITHOUT_ROW_PAGES = (Lead, RankerVersion)
 MODELS = [model for model in admin.site._registry if model not in WITHOUT_ROW_PAGES]
-
-
-def url(model, view, *args):
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{view}", args=args)
 
 
 @pytest.fixture
@@ -58,13 +54,6 @@ def newsroom(feed, source):
     ListedAccount.objects.create(network="x", handle=HOSTILE)
     Gap.objects.create(source=source, start=NOW, end=NOW, cause="outage")
     Throttle.objects.create(phrase=HOSTILE, percent=5, posts_per_hour=900, start=NOW, end=NOW)
-
-
-def staff_client(client, django_user_model, *permissions):
-    user = django_user_model.objects.create_user("staff", is_staff=True)
-    user.user_permissions.set(Permission.objects.filter(codename__in=permissions))
-    client.force_login(user)
-    return client
 
 
 @pytest.mark.parametrize("model", MODELS)

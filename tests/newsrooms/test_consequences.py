@@ -14,10 +14,10 @@ from linking.stories.editing import rename_story
 from linking.stories.models import Profile, Story
 from newsrooms.api.changes.recording import record_changes
 from tests.api.calling import Api
+from tests.desk import url
 from tests.factories import DAY, FERRY_TALK, HEADLINE, HOUR, NOW, make_article, make_posts, rank_due
 from tests.label_factories import hashtag, make_label, scored_article
 from tests.linking.test_stories_missing import FARES, collected, open_leads, talk
-from tests.newsrooms.test_admin import url
 from tests.story_factories import STRIKE, STRIKE_AGAIN, WHALE, give_tags, group_due, publish
 
 pytestmark = pytest.mark.django_db

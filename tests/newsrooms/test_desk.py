@@ -8,6 +8,7 @@ from ingestion.models import Article, Feed, Hashtag, ListedAccount, Outlet, Post
 from linking.reaction.models import Reaction
 from newsrooms.alerts.watching import watch
 from newsrooms.desk.admin.articles import ArticleAdmin
+from tests.desk import url
 from tests.factories import (
     DAY,
     FERRY_TALK,
@@ -20,7 +21,6 @@ from tests.factories import (
     tags_of,
 )
 from tests.label_factories import make_label
-from tests.newsrooms.test_admin import url
 from tests.reaction_factories import sharing
 
 pytestmark = pytest.mark.django_db

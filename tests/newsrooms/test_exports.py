@@ -16,8 +16,9 @@ from ingestion.files.spreadsheets import cell
 from ingestion.models import Article, Feed, Outlet, Post, Throttle
 from linking.reaction.turns import take_turn
 from newsrooms.desk import exports
+from tests.desk import url
 from tests.factories import HOUR, NOW, make_article, make_posts, rank_due
-from tests.newsrooms.test_admin import MODELS, SECRET, newsroom, source, url  # noqa: F401
+from tests.newsrooms.test_admin import MODELS, SECRET, newsroom, source  # noqa: F401
 from tests.reaction_factories import sharing
 from tests.story_factories import group_due
 

@@ -5,9 +5,9 @@ from ingestion.feeds.opml import read_opml
 from ingestion.models import Article, Feed
 from newsrooms.local.standins.server import Answer, Call
 from newsrooms.local.standins.site import FEED_PATH
+from tests.desk import HOSTILE, staff_client, url
 from tests.factories import make_article
 from tests.feeds import by_another_name, opml, page
-from tests.newsrooms.test_admin import HOSTILE, staff_client, url
 
 pytestmark = pytest.mark.django_db
 

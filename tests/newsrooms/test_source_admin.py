@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from ingestion.models import Account, Article, Gap, ListedAccount, Post, Pulse, Source, Throttle
 from ingestion.posts.storing import store_posts
+from tests.desk import url
 from tests.factories import (
     DAY,
     FERRY_TALK,
@@ -16,7 +17,6 @@ from tests.factories import (
     rank_due,
 )
 from tests.health.conftest import pulse
-from tests.newsrooms.test_admin import url
 
 pytestmark = pytest.mark.django_db
 

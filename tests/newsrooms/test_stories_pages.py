@@ -7,8 +7,8 @@ from ingestion.models import Hashtag
 from linking.stories.editing import merge_stories
 from linking.stories.models import Lead, Story
 from newsrooms.api.models import Token
+from tests.desk import HOSTILE, staff_client, url
 from tests.factories import NOW
-from tests.newsrooms.test_admin import HOSTILE, staff_client, url
 from tests.story_factories import (
     STRIKE,
     STRIKE_AGAIN,

@@ -20,8 +20,9 @@ from linking.stories.models import Lead
 from linking.versions.switching import set_threshold
 from newsrooms.alerts.models import Channel
 from newsrooms.people.roles import Role
+from tests.desk import url
 from tests.factories import NOW
-from tests.newsrooms.test_admin import SECRET, newsroom, source, url  # noqa: F401
+from tests.newsrooms.test_admin import SECRET, newsroom, source  # noqa: F401
 from tests.people import expectations as expected
 from tests.people.conftest import client_of, make_user
 from tests.people.expectations import Methods

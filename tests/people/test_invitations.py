@@ -14,8 +14,8 @@ from newsrooms.alerts.models import Channel
 from newsrooms.people.invitations import password_link
 from newsrooms.people.mail_settings import mail_server
 from newsrooms.people.roles import Role, role_of
+from tests.desk import url
 from tests.factories import NOW
-from tests.newsrooms.test_admin import url
 from tests.people.conftest import client_of, log_in, make_user
 
 pytestmark = pytest.mark.django_db

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.db.models import F
 
 from newsrooms.people.lockouts import client_address
-from tests.newsrooms.test_admin import url
+from tests.desk import url
 from tests.people.conftest import log_in, make_user
 
 pytestmark = pytest.mark.django_db

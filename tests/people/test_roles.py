@@ -7,7 +7,8 @@ from ingestion.models import Feed, Source
 from newsrooms.alerts.models import Channel
 from newsrooms.api.models import Token
 from newsrooms.people.roles import Role, role_of
-from tests.newsrooms.test_admin import SECRET, url
+from tests.desk import url
+from tests.newsrooms.test_admin import SECRET
 from tests.people.conftest import client_of, make_user
 
 pytestmark = pytest.mark.django_db

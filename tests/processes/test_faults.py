@@ -66,7 +66,6 @@ def day(site, clock):
 def receiver():
     with WebReceiver() as receiver:
         yield receiver
-        receiver.may_answer.set()
 
 
 def undisturbed_pairs(day, now):
