@@ -1,21 +1,22 @@
 """Clearing away what expired posts leave behind, which would otherwise grow without end."""
 
+import re
+
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, Model, OuterRef, QuerySet
 from django.db.models.fields.reverse_related import ForeignObjectRel
 
 from ingestion.base.locks import lock_for_transaction
-from ingestion.models import Hashtag
+from ingestion.models import Hashtag, Post
 from ingestion.posts.standing import WRITING_POSTS
 
 BATCH = 1_000  # the collector waits while one is deleted
-# A GIN index never forgets a word, and a rare tag's few entries keep a whole page each.
-SWELLING_INDEXES = ("tagged_post_terms", "untagged_post_terms", "tag_over_time")
-# What a rebuild leaves if it is cut short. Every write would go on updating it.
-HALF_BUILT = """
-    SELECT indexrelid::regclass::text FROM pg_index
-    WHERE NOT indisvalid AND indexrelid::regclass::text ~ %s
+INDEXES = """
+    SELECT indexrelid::regclass::text, indisvalid FROM pg_index
+    WHERE indrelid = ANY(%s::regclass[])
+    ORDER BY indisvalid, indexrelid
 """
+HALF_BUILT = re.compile(r"_cc(new|old)\d*$")
 
 
 def delete_unused_hashtags() -> int:
@@ -31,22 +32,28 @@ def delete_unused_hashtags() -> int:
 
 
 def rebuild_indexes() -> None:
-    """Posts are read and written as usual meanwhile. Call it outside a transaction."""
+    """GIN never forgets a word, and one cited post keeps a whole page of a B-tree in use.
+
+    Posts are read and written as usual meanwhile. Call it outside a transaction.
+    """
+    tables = {relation.field.model._meta.db_table for relation in _relations_to(Post)}
     with connection.cursor() as cursor:
-        for index in SWELLING_INDEXES:
-            cursor.execute(HALF_BUILT, [f"^{index}_cc"])
-            for (leftover,) in cursor.fetchall():
-                cursor.execute(f"DROP INDEX CONCURRENTLY {leftover}")
-            cursor.execute(f"REINDEX INDEX CONCURRENTLY {index}")
+        cursor.execute(INDEXES, [[Post._meta.db_table, *tables]])
+        for index, is_valid in cursor.fetchall():
+            # A rebuild that was cut short leaves its copy, which every write goes on updating.
+            is_leftover = not is_valid and HALF_BUILT.search(index)
+            cursor.execute(f"{'DROP' if is_leftover else 'REINDEX'} INDEX CONCURRENTLY {index}")
 
 
 def _unused_hashtags() -> QuerySet[Hashtag]:
-    """By asking the model, so that a table added later is not overlooked."""
     hashtags = Hashtag.objects.all()
-    for relation in Hashtag._meta.get_fields(include_hidden=True):
-        if isinstance(relation, ForeignObjectRel):
-            rows = relation.field.model._base_manager
-            hashtags = hashtags.exclude(
-                Exists(rows.filter(**{relation.field.name: OuterRef("pk")}))
-            )
+    for relation in _relations_to(Hashtag):
+        rows = relation.field.model._base_manager.filter(**{relation.field.name: OuterRef("pk")})
+        hashtags = hashtags.exclude(Exists(rows))
     return hashtags
+
+
+def _relations_to(model: type[Model]) -> list[ForeignObjectRel]:
+    """By asking the model, so that a table added later is not overlooked."""
+    fields = model._meta.get_fields(include_hidden=True)
+    return [field for field in fields if isinstance(field, ForeignObjectRel)]

@@ -24,6 +24,8 @@ from tests.factories import (
 
 pytestmark = pytest.mark.django_db
 
+SIZE = "pg_relation_size('{}')".format
+
 
 def answer(query):
     with connection.cursor() as cursor:
@@ -58,17 +60,18 @@ def test_a_hashtag_that_is_used_again_while_it_waits_to_be_deleted_stays(monkeyp
 
 def test_rebuilding_forgets_expired_words_and_clears_up_an_interrupted_try(transactional_db):
     make_posts(*(f"word{number} other{number}" for number in range(2000)))
+    make_posts(*["#ferry"] * 2000)
     make_posts("Ferry strike", at=NOW + 5 * DAY)
     answer("SELECT gin_clean_pending_list('untagged_post_terms')")
     with pytest.raises(IntegrityError):
         answer("CREATE UNIQUE INDEX CONCURRENTLY tag_over_time_ccnew ON ingestion_post (network)")
     delete_expired_posts(NOW + 8 * DAY)
-    size = "SELECT pg_relation_size('untagged_post_terms')"
-    before = answer(size)
+    sizes = f"SELECT ARRAY[{SIZE('untagged_post_terms')}, {SIZE('tag_over_time')}]"
+    before = answer(sizes)
 
     tasks.rebuild_indexes()
 
-    assert answer(size) < before / 5
+    assert all(now < was / 4 for now, was in zip(answer(sizes), before, strict=True))
     assert answer("SELECT count(*) FROM pg_index WHERE NOT indisvalid") == 0
     assert Post.objects.get(terms__contains=["ferri"], tags=[]).text == "Ferry strike"
 
