@@ -1,6 +1,7 @@
-"""Five weeks of news through the live steps, with a clock that steps, to see what keeps growing."""
+"""Four weeks of news through the live steps, with a clock that steps, to see what keeps growing."""
 
 import re
+import sys
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
@@ -27,9 +28,10 @@ from linking.stories.grouping import group_due_articles
 from newsrooms.alerts.watching import watch
 from newsrooms.health.storage import measure_storage
 
-DAYS, TURNS_A_DAY = 35, 2
+DAYS, TURNS_A_DAY = 28, 2
 ARTICLES, POSTS = 5, 5_000  # in a turn
 WEEK = 7
+PACKAGES = ("ingestion.", "linking.", "newsrooms.")
 TURN = timedelta(days=1) / TURNS_A_DAY
 
 
@@ -58,7 +60,8 @@ def live_through(folder: Path) -> Iterator[tuple[int, int, int]]:
         delete_unused_hashtags()
         if day % WEEK == 0:
             rebuild_indexes()
-        resident = re.findall(r"VmRSS:\s+(\d+)", Path("/proc/self/status").read_text())[0]
+        _empty_caches()
+        resident = re.findall(r"RssAnon:\s+(\d+)", Path("/proc/self/status").read_text())[0]
         yield day, int(resident) // 1024, measure_storage(now).size // 1024**2
 
 
@@ -70,3 +73,11 @@ def _do_what_is_due(now: datetime) -> None:
     watch(now)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")  # autovacuum goes by the real clock
+
+
+def _empty_caches() -> None:
+    """Those that have a limit. They take months to fill at this pace, and would hide a leak."""
+    for name, module in list(sys.modules.items()):
+        for one in vars(module).values() if name.startswith(PACKAGES) else ():
+            if "cache_info" in dir(type(one)) and one.cache_info().maxsize:
+                one.cache_clear()
