@@ -55,9 +55,7 @@ def _store(corpus: Corpus, folder: Path, product: Product, daily_posts: int) -> 
     seconds, bare = product.seconds_for("import_posts", posts), product.inside("bare_copy", posts)
     yield f"import_posts, {count:,}", f"{count / seconds:,.0f} posts/s"
     yield "  against bare decoding and COPY", f"{seconds / float(bare):.1f} times as long"
-    start = time.perf_counter()
     product.inside("embed_posts")
-    yield "the meanings of the tagged posts, on two cores", f"{time.perf_counter() - start:.0f} s"
 
 
 def _in_turns(thin: Product, peak: Product, articles: int) -> str:

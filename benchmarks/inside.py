@@ -5,6 +5,7 @@ import json
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -24,8 +25,9 @@ from linking.embedding import embed_new_posts
 from linking.gathering import nearest
 from linking.gathering.posts import sample_background
 from linking.lookout import newest_post_id
-from linking.models import Pair, Ranking
+from linking.models import Pair, Ranking, VectorBookmark
 from linking.rankers import live_ranker
+from linking.ranking import rank
 from linking.reaction.models import Bookmark
 from linking.scoring import rank_due_articles
 from linking.stories.grouping import group_due_articles
@@ -39,6 +41,18 @@ RECALL_EVERY, RECALL_POSTS = 5, 300
 STORED_DAYS = 2
 CHANGES = 5_000
 COPY_BATCH = 10_000
+MOST_EMBEDDED = 100_000
+
+BORROW_VECTORS = """
+    WITH own AS MATERIALIZED (
+        SELECT row_number() OVER () - 1 AS number, vector FROM linking_postvector
+    )
+    INSERT INTO linking_postvector (post_id, vector)
+    SELECT id, vector FROM ingestion_post JOIN own ON number = id % (SELECT count(*) FROM own)
+    WHERE tags <> '{}'
+    ORDER BY id
+    ON CONFLICT DO NOTHING
+"""
 
 # Two articles to a story.
 OLDER_STORIES = """
@@ -113,9 +127,23 @@ def take_posts_as_measured() -> None:
 
 
 def embed_posts() -> None:
-    """As the fetcher does for posts that come live, here on both cores."""
+    """As the fetcher would have done as they came, here on both cores.
+
+    A peak day takes too long. There the posts that its articles read get their own vectors, and
+    the rest borrow those, so that a later ranking has as much to fetch and nothing to work out.
+    """
+    now = timezone.now()
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(exhaust, [embed_new_posts] * 2, [timezone.now()] * 2))
+        if Post.objects.exclude(tags=[]).count() <= MOST_EMBEDDED:
+            list(pool.map(exhaust, [embed_new_posts] * 2, [now] * 2))
+            return
+        extract_all_due_keywords(now)
+        subjects = [subject_of(article) for article in Article.objects.all()]
+        for _ in pool.map(partial(rank, as_of=now, ranker=live_ranker()), subjects):
+            pass
+    with connection.cursor() as cursor:
+        cursor.execute(BORROW_VECTORS)
+    VectorBookmark.objects.update_or_create(pk=1, defaults={"last_post_id": newest_post_id()})
 
 
 def wait_for_keywords() -> None:
