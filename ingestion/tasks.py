@@ -14,7 +14,6 @@ from ingestion.base.watchdog import SLOW_LIMIT, watchdog
 from ingestion.collecting import throttling
 from ingestion.feeds.polling import poll_due_feeds
 from ingestion.posts import expiry, links, tidying
-from ingestion.posts.standing import TENDING_POSTS
 
 log = logging.getLogger(__name__)
 
@@ -67,9 +66,7 @@ def delete_unused_hashtags() -> None:
 
 @shared_task
 def rebuild_indexes() -> None:
-    with lock_if_free(TENDING_POSTS) as mine:
-        if mine:
-            tidying.rebuild_indexes()
+    tidying.rebuild_indexes()
 
 
 @shared_task

@@ -6,9 +6,9 @@ from django.db import connection, transaction
 from django.db.models import Exists, Model, OuterRef, QuerySet
 from django.db.models.fields.reverse_related import ForeignObjectRel
 
-from ingestion.base.locks import lock_for_transaction
+from ingestion.base.locks import lock_for_transaction, lock_if_free, lock_when_free
 from ingestion.models import Hashtag, Post
-from ingestion.posts.standing import WRITING_POSTS
+from ingestion.posts.standing import TENDING_POSTS, WRITING_POSTS
 
 BATCH = 1_000  # the collector waits while one is deleted
 INDEXES = """
@@ -36,6 +36,14 @@ def rebuild_indexes() -> None:
 
     Posts are read and written as usual meanwhile. Call it outside a transaction.
     """
+    # A second rebuild must not queue: the first would wait for its snapshot, and both would stop.
+    with lock_if_free("rebuilding indexes") as mine:
+        if mine:
+            with lock_when_free(TENDING_POSTS):
+                _rebuild_each_index()
+
+
+def _rebuild_each_index() -> None:
     tables = {relation.field.model._meta.db_table for relation in _relations_to(Post)}
     with connection.cursor() as cursor:
         cursor.execute(INDEXES, [[Post._meta.db_table, *tables]])

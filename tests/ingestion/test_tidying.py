@@ -3,10 +3,12 @@ from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
 
 from ingestion import tasks
+from ingestion.base.locks import lock_when_free
 from ingestion.files import posts
 from ingestion.models import Hashtag, Post
 from ingestion.posts import tidying
 from ingestion.posts.expiry import delete_expired_posts
+from ingestion.posts.standing import TENDING_POSTS
 from linking.overrides.editing import set_blocked
 from linking.stories.models import TagSighting
 from tests.factories import (
@@ -87,3 +89,16 @@ def test_an_import_does_not_wait_for_a_rebuild(transactional_db, tmp_path, monke
         importing.result(30)
     rebuild.result(30)
     assert Post.objects.count() == 1
+
+
+def test_a_rebuild_waits_for_an_import_and_a_second_one_stands_down(transactional_db):
+    file_of_index = "SELECT pg_relation_filenode('tag_over_time')"
+    before = answer(file_of_index)
+    with lock_when_free(TENDING_POSTS):
+        (first,) = on_other_connections(tasks.rebuild_indexes)
+        eventually(lambda: answer("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+        (second,) = on_other_connections(tasks.rebuild_indexes)
+        second.result(30)
+        assert answer(file_of_index) == before
+    first.result(30)
+    assert answer(file_of_index) != before
