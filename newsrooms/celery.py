@@ -17,6 +17,17 @@ from ingestion.timing import PHRASE_REFRESH_INTERVAL
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsrooms.settings")
 log = logging.getLogger(__name__)
 
+# A new article waits for whichever of these is running, so nothing long belongs here.
+QUICK_TASKS = (
+    "ingestion.tasks.refresh_phrases",
+    "ingestion.tasks.review_phrases",
+    "linking.tasks.rank_articles",
+    "linking.tasks.notice_new_evidence",
+    "linking.tasks.group_articles",
+    "newsrooms.alerts.tasks.queue_briefs",
+    "newsrooms.alerts.tasks.notice_silence",
+)
+
 
 def sweep(task: str, every: timedelta) -> dict[str, Any]:
     # A sweep that waited long has successors behind it, which will find the same rows.
@@ -54,23 +65,9 @@ app.conf.update(
     CELERY_DB_REUSE_MAX=sys.maxsize,  # or Celery would connect afresh for each task
     timezone=settings.TIME_ZONE,
     task_ignore_result=True,
-    task_default_queue="quick",
+    task_default_queue="slow",
     task_queues={name: {"routing_key": name} for name in ("quick", "slow")},
-    # These mostly wait or are long, and must not hold up ranking.
-    task_routes={
-        f"ingestion.tasks.{task}": {"queue": "slow"}
-        for task in (
-            *("poll_feeds", "fetch_pages", "follow_links"),
-            *("expire_posts", "delete_unused_hashtags", "rebuild_indexes"),
-        )
-    }
-    | {
-        f"newsrooms.alerts.tasks.{task}": {"queue": "slow"}
-        for task in ("watch_reaction", "deliver_messages")
-    }
-    | {f"linking.tasks.{task}": {"queue": "slow"} for task in ("embed_posts", "score_the_day")}
-    | {"labeling.tasks.*": {"queue": "slow"}}
-    | {"newsrooms.api.tasks.*": {"queue": "slow"}},
+    task_routes={task: {"queue": "quick"} for task in QUICK_TASKS},
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
     worker_enable_remote_control=False,

@@ -74,7 +74,7 @@ def test_the_sweep_is_nudged_on_commit_on_the_slow_queue(
         raise_alert()
         assert not nudges
     assert len(nudges) == 1
-    assert app.conf.task_routes[DELIVERY_TASK] == {"queue": "slow"}
+    assert app.amqp.router.route({}, DELIVERY_TASK)["queue"].name == "slow"
 
 
 def test_after_an_hour_down_it_is_delivered_under_the_same_id(web, mail):

@@ -4,7 +4,7 @@ import pytest
 from celery.schedules import crontab
 from django.core.management import call_command
 
-from newsrooms.celery import app
+from newsrooms.celery import QUICK_TASKS, app
 
 
 @pytest.mark.django_db
@@ -16,6 +16,13 @@ def test_the_papers_schedule():
     schedule = {entry["task"]: entry["schedule"] for entry in app.conf.beat_schedule.values()}
     assert schedule["ingestion.tasks.refresh_phrases"] == timedelta(minutes=30)
     assert schedule["linking.tasks.score_the_day"] == crontab(minute=0, hour=0)
+
+
+def test_the_quick_queue_takes_only_the_tasks_that_are_named_for_it():
+    scheduled = {entry["task"] for entry in app.conf.beat_schedule.values()}
+    queues = {task: app.amqp.router.route({}, task)["queue"].name for task in scheduled}
+    assert {task for task in queues if queues[task] == "quick"} == set(QUICK_TASKS)
+    assert queues["linking.tasks.find_leads"] == "slow"
 
 
 @pytest.mark.django_db(transaction=True)
