@@ -30,5 +30,9 @@ def finish(step: Step, now: datetime, label: str, due: int) -> None:
     """Run until nothing is due, with a progress bar."""
     if due:
         with progress_bar(label, due, " articles") as bar:
-            while taken := step(now):
-                bar.update(taken)
+
+            def counted(at: datetime) -> int:
+                bar.update(taken := step(at))
+                return taken
+
+            exhaust(counted, now)

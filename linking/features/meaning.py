@@ -155,6 +155,7 @@ def _use(tag: _Tag, article: _Article) -> dict[str, float]:
     """Who uses the tag, and whether for one thing."""
     nearest = article.evidence.nearest
     weights = np.array([post.weight * (tag.text in post.tags) for post in nearest])
+    # The typical posts have no echoes, so one of each person's is an independent voice.
     voices = {post.person: post for post in reversed(tag.typical_posts)}.values()
     between = (tag.typical @ tag.typical.T)[np.triu_indices(len(tag.typical), 1)]
     return {

@@ -97,9 +97,9 @@ def _without_floods(postings: Iterable[Posting], watch: Watch) -> Iterator[Posti
 
     copies: Counter[tuple[float, str]] = Counter()
     people: Counter[int] = Counter()
-    for shortfall, _, posting in sorted((-score(one), one.external_id, one) for one in postings):
-        copies[shortfall, posting.tags] += 1
+    for minus_score, _, posting in sorted((-score(one), one.external_id, one) for one in postings):
+        copies[minus_score, posting.tags] += 1
         people[posting.person] += 1
-        is_copy = copies[shortfall, posting.tags] > MOST_COPIES
+        is_copy = copies[minus_score, posting.tags] > MOST_COPIES
         if not is_copy and people[posting.person] <= MOST_BY_PERSON:
             yield posting

@@ -26,6 +26,7 @@ TURNS = """
 """
 # A busy tag fills its sample from the lowest sixteenth of the hashes, which saves sorting the rest.
 LOW_HASH, HIGHEST_HASH = -(2**31) + 2**28, 2**31 - 1
+# People are counted by a subquery, which can hash them. count(DISTINCT) would sort.
 USES = f"""
     SELECT tag.id, tag.name, used.posts, used.people, used.networks, use.spelling, {SEEN_COLUMNS}
     FROM ingestion_hashtag AS tag, LATERAL (
