@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+from ast import literal_eval
 from datetime import timedelta
 
 import pytest
@@ -10,6 +14,15 @@ from newsrooms.celery import QUICK_TASKS, app
 @pytest.mark.django_db
 def test_the_migrations_match_the_models():
     call_command("makemigrations", "--check", "--dry-run")
+
+
+def test_a_process_does_its_sums_on_one_thread():
+    script = "import newsrooms.wsgi, sklearn, threadpoolctl as t; print(t.threadpool_info())"
+    env = {name: value for name, value in os.environ.items() if "_NUM_THREADS" not in name}
+    pools = literal_eval(
+        subprocess.check_output([sys.executable, "-c", script], env=env, text=True)
+    )
+    assert {pool["num_threads"] for pool in pools} == {1}
 
 
 def test_the_papers_schedule():
