@@ -17,6 +17,7 @@ from benchmarks.product import Product
 from benchmarks.stream import (
     PEAK_ARTICLES,
     PEAK_POSTS,
+    STORED_DAYS,
     Corpus,
     spliced,
     write_articles,
@@ -39,7 +40,12 @@ def measure(corpus: Corpus, folder: Path) -> Rows:
     yield "ranking an article", _in_turns(thin, peak, PEAK_ARTICLES)
     for product, daily_posts in sizes.items():
         yield from _named(product, _live(corpus, folder, product, daily_posts))
+    start = time.perf_counter()
+    peak.inside("rebuild_indexes")
+    yield "peak: the weekly rebuild of indexes", f"{time.perf_counter() - start:.0f} s"
     peak.inside("fill_week")
+    for product in sizes:
+        product.inside("make_due", WEEK_ARTICLES)
     yield "ranking an article, with a week of peak days", _in_turns(thin, peak, WEEK_ARTICLES)
 
 
@@ -48,8 +54,8 @@ def _named(product: Product, rows: Rows) -> Rows:
 
 
 def _store(corpus: Corpus, folder: Path, product: Product, daily_posts: int) -> Rows:
-    count = 2 * daily_posts
-    articles, posts = write_days(corpus, folder, daily_posts, days=2)
+    count = STORED_DAYS * daily_posts
+    articles, posts = write_days(corpus, folder, daily_posts, STORED_DAYS)
     product.run("migrate")
     yield "import_articles", f"{product.seconds_for('import_articles', articles):.1f} s"
     seconds, bare = product.seconds_for("import_posts", posts), product.inside("bare_copy", posts)

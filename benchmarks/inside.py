@@ -17,9 +17,11 @@ from django.db import connection
 from django.utils import timezone
 
 from benchmarks.days import live_through
+from benchmarks.stream import PEAK_ARTICLES, STORED_DAYS
 from ingestion.articles.keywords import extract_all_due_keywords
 from ingestion.base.sweeps import exhaust
 from ingestion.models import Article, Hashtag, Keyword, Post
+from ingestion.posts import tidying
 from ingestion.timing import POST_RETENTION
 from linking.embedding import embed_new_posts
 from linking.gathering import nearest
@@ -38,7 +40,6 @@ from newsrooms.api.changes.recording import record_changes
 
 ARCHIVE = 100_000  # articles
 RECALL_EVERY, RECALL_POSTS = 5, 300
-STORED_DAYS = 2
 CHANGES = 5_000
 COPY_BATCH = 10_000
 MOST_EMBEDDED = 100_000
@@ -104,6 +105,17 @@ def rank_when_asked() -> None:
         if not rank_due_articles(timezone.now(), ranker):
             sys.exit("No article is due.")
         print(time.perf_counter() - start, flush=True)
+
+
+def make_due(count: str) -> None:
+    """Only the newest of the first day's articles, which every newsroom here has."""
+    Article.objects.exclude(rank_at=None).update(rank_at=None)
+    newest = Article.objects.order_by("pk")[PEAK_ARTICLES - int(count) : PEAK_ARTICLES]
+    Article.objects.filter(pk__in=newest).update(rank_at=timezone.now())
+
+
+def rebuild_indexes() -> None:
+    tidying.rebuild_indexes()
 
 
 def fill_week() -> None:

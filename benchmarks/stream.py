@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 PEAK_ARTICLES, PEAK_POSTS = 213, 1_389_265  # the paper's busiest day
+STORED_DAYS = 2  # of posts, when ranking and pages are timed
 TAGGED_SHARE = 0.25  # as in the paper
 REAL_TAG_SHARE = 0.6  # the rest come from a long tail of made-up ones
 NOT_A_WORD = re.compile(r"#\S+|https?://\S+")
