@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -53,9 +53,11 @@ class StoryAdmin(UncountedAdmin):
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
         for word in search_term.split():
-            told = Article.objects.filter(mentions(word)).order_by().values("membership__story")
-            named = Story.objects.filter(is_renamed=True, name__icontains=word).order_by()
-            queryset = queryset.filter(pk__in=told.union(named.values("pk"), all=True))
+            # One condition on articles, so that a common word's search stops at a full page.
+            named = Membership.objects.filter(story__is_renamed=True, story__name__icontains=word)
+            in_named = Q(pk__in=list(named.values_list("pk", flat=True)))
+            told = Article.objects.filter(mentions(word) | in_named)
+            queryset = queryset.filter(Exists(told.filter(membership__story=OuterRef("pk"))))
         return queryset, False
 
     def get_urls(self) -> list[URLPattern]:
