@@ -53,4 +53,7 @@ def group_articles() -> None:
 
 @shared_task
 def find_leads() -> None:
-    missing.find_leads(timezone.now())
+    # One at a time, or a slow turn could finish last and delete what the next one found.
+    with lock_if_free("leads") as mine, watchdog(SLOW_LIMIT):
+        if mine:
+            missing.find_leads(timezone.now())
