@@ -20,6 +20,7 @@ class Setback(models.Model):
         RANKING = "ingestion.Article.rank_at", "Ranking tags"
         GROUPING = "linking.Profile.group_at", "Finding the story"
         MEASURING = "linking.Period.measure_at", "Measuring reaction"
+        RECORDING = "labeling.Recording.record_at", "Keeping a record for evaluation"
         STORING = "storing", "Storing a post"
         MEANING = "meaning", "Reading a post"
 

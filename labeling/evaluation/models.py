@@ -20,3 +20,16 @@ class Record(models.Model):
 
     def __str__(self) -> str:
         return f"Record of article {self.article_id}"
+
+
+class Recording(models.Model):
+    """An article whose record is yet to be made."""
+
+    article = models.OneToOneField(Article, models.CASCADE, primary_key=True, related_name="+")
+    record_at = models.DateTimeField(null=True, help_text="Null once done or set aside.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Recording of article {self.article_id}"

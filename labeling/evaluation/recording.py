@@ -1,6 +1,5 @@
 """The step that keeps a record of each article that an evaluation will want."""
 
-import logging
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
@@ -9,18 +8,18 @@ import msgspec
 from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from ingestion.base.leases import claim
+from ingestion.base.meaning_model import meaning_model
 from ingestion.models import Article, Post
 from ingestion.posts.links import posts_linking_to
 from ingestion.timing import POST_RETENTION
 from labeling.evaluation.contenders import View
-from labeling.evaluation.models import Record
+from labeling.evaluation.models import Record, Recording
 from labeling.models import Label
 from linking.evidence import Subject
 from linking.rankers import METHODS, shipped_ranker
 from linking.ranking import describe, rank
 from linking.subjects import subject_of, window_of
-
-log = logging.getLogger(__name__)
 
 BATCH = 5
 # Three in twenty, as the paper's 15%. Seven scatters them, since a feed's ids run together.
@@ -46,11 +45,15 @@ def unrecorded(now: datetime) -> QuerySet[Article]:
 
 def keep_records(now: datetime) -> None:
     """Record a batch of those that have had their last ranking."""
-    for article in unrecorded(now).filter(rank_at=None)[:BATCH]:
-        try:
-            keep(record_of(article, now))
-        except Exception:
-            log.exception("Recording article %s failed and will be tried again", article.pk)
+    wanted = list(unrecorded(now).filter(rank_at=None).values_list("pk", flat=True))
+    Recording.objects.exclude(pk__in=wanted).delete()
+    due = (Recording(article_id=id, record_at=now) for id in wanted)
+    Recording.objects.bulk_create(due, ignore_conflicts=True)
+    in_turn = Recording.objects.select_related("article").order_by("article__published_at", "pk")
+    for lease in claim(in_turn, "record_at", now, BATCH, needs=meaning_model):
+        with lease.logging_failure() as recording:
+            keep(record_of(recording.article, now))
+            lease.finish()
 
 
 def keep(record: Record) -> None:

@@ -29,6 +29,7 @@ SUBJECTS: dict[str, type[Model]] = {
     Step.KEYWORDS: Article,
     Step.RANKING: Article,
     Step.GROUPING: Article,
+    Step.RECORDING: Article,
     Step.MEASURING: Period,
     Step.MEANING: Post,
 }

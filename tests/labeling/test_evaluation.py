@@ -6,17 +6,20 @@ from io import StringIO
 import numpy as np
 import pytest
 from django.core.management import call_command
+from django.db import connection
 from sklearn import metrics
 
+from ingestion.base.leases import LEASE_TIME, MOST_ATTEMPTS
 from ingestion.models import Post
 from labeling.evaluation.cases import Case, gather_cases
 from labeling.evaluation.contenders import View
 from labeling.evaluation.experiments import large, medium, small
 from labeling.evaluation.metrics import Outcomes, mean_of, ndcg, pair_metrics
-from labeling.evaluation.models import Record
+from labeling.evaluation.models import Record, Recording
 from labeling.evaluation.recording import is_sampled, keep_records, unrecorded
 from labeling.models import Origin
 from labeling.shortage import TooFewLabelsError
+from newsrooms.health.setbacks import everything_set_aside, latest_set_aside, try_again
 from tests.factories import DAY, FERRY_TALK, NOW, make_article, make_posts, rank_due
 from tests.label_factories import make_label
 
@@ -150,6 +153,29 @@ def test_a_record_outlives_the_posts_and_has_a_view_without_the_linking_ones(art
     assert hidden.bag.keys() == {"ferrystrike", "baking"}
     assert "harbourstrike" not in {tag for tag, *_ in hidden.shipped}
     assert hidden.bag["ferrystrike"]["local_cosine"] < one.view.bag["ferrystrike"]["local_cosine"]
+
+
+@pytest.fixture
+def unrecordable(transactional_db, article):
+    """A real refusal, so outside a transaction as the task is."""
+    alter = "ALTER TABLE labeling_record {} CONSTRAINT poison".format
+    with connection.cursor() as cursor:
+        cursor.execute(f"{alter('ADD')} CHECK (article_id <> %s)", [article.pk])
+        yield article
+        cursor.execute(alter("DROP"))
+
+
+def test_an_article_that_cannot_be_recorded_is_set_aside_and_spares_the_next(unrecordable):
+    make_label(later := make_article("Ferry strike ends"), "ferrystrike", 2)
+    rank_due(NOW + DAY)
+    for turn in range(MOST_ATTEMPTS + 3):
+        keep_records(NOW + DAY + LEASE_TIME * turn)
+    assert [record.article for record in Record.objects.all()] == [later]
+    (listed,) = latest_set_aside()
+    assert (listed.name, listed.setback.attempts) == (str(unrecordable), MOST_ATTEMPTS)
+
+    assert try_again(everything_set_aside(), NOW + 2 * DAY) == 1
+    assert Recording.objects.get().record_at == NOW + 2 * DAY
 
 
 def test_evaluate_says_what_it_left_out_once_posts_have_expired(article):
