@@ -5,6 +5,7 @@ from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
+from django.contrib.auth.models import User
 from django.db import connection
 
 from ingestion.models import Article, Post
@@ -62,6 +63,21 @@ def test_every_row_comes_back_and_what_was_replaced_is_kept(backup, home, settin
     (replaced,) = home.backups.iterdir()
     list(restore(replaced.rename(backup), home, NOW, replace=True))
     assert every_row() == later
+
+
+def test_whoever_was_shut_out_since_the_backup_stays_out(transactional_db, home, tmp_path):
+    leaked, kept = Token(name="leaked").issue(), Token(name="kept").issue()
+    for name in ("left", "stayed", "namesake"):
+        User.objects.create_user(name)
+    save_backup(backup := tmp_path / "backup.zip", NOW)
+    Token.objects.filter(name="leaked").update(revoked_at=NOW)
+    User.objects.filter(username="left").update(is_active=False, username="renamed")
+    User.objects.filter(username="namesake").update(is_active=False, date_joined=NOW)
+
+    said = list(restore(backup, home, NOW, replace=True))
+    assert {"The user left stays turned off.", "The token leaked stays revoked."} < set(said)
+    assert (Token.find(leaked), Token.find(kept).name) == (None, "kept")
+    assert [user.username for user in User.objects.filter(is_active=False)] == ["left"]
 
 
 def test_a_restore_that_is_refused_or_fails_changes_nothing(backup, home):

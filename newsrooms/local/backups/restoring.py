@@ -49,8 +49,11 @@ def handle(options: argparse.Namespace) -> None:
 
 def restore(file: Path, home: Home, now: datetime, *, replace: bool) -> Iterator[str]:
     """Yields what the user should know, as it happens."""
+    from newsrooms.local.backups.access import ShutOut  # only once Django is set up
+
     with unpacked(file, home.run) as (manifest, secret_key, dump):
         _refuse_if_unsafe(manifest)
+        shut_out = ShutOut.read()
         if connection.introspection.table_names():
             if not replace:
                 raise BackupError("The database is not empty. To replace it, add --replace.")
@@ -63,6 +66,7 @@ def restore(file: Path, home: Home, now: datetime, *, replace: bool) -> Iterator
             raise BackupError(f"{error}\nThe database is as it was.") from error
     home.set_secret_key(secret_key)
     ensure_schema(may_migrate=True)
+    yield from shut_out.apply()
     if not manifest.has_posts:
         _count_posts_as_expired(manifest.made_at)
     with connection.cursor() as cursor:
