@@ -40,13 +40,12 @@ def measure(corpus: Corpus, folder: Path) -> Rows:
     yield "ranking an article", _in_turns(thin, peak, PEAK_ARTICLES)
     for product, daily_posts in sizes.items():
         yield from _named(product, _live(corpus, folder, product, daily_posts))
-    start = time.perf_counter()
-    peak.inside("rebuild_indexes")
-    yield "peak: the weekly rebuild of indexes", f"{time.perf_counter() - start:.0f} s"
     peak.inside("fill_week")
     for product in sizes:
-        product.inside("make_due", WEEK_ARTICLES)
+        product.inside("leave_due", WEEK_ARTICLES)
     yield "ranking an article, with a week of peak days", _in_turns(thin, peak, WEEK_ARTICLES)
+    for product in sizes:
+        yield from _named(product, _upkeep(product, folder / f"{product.home.name}.zip"))
 
 
 def _named(product: Product, rows: Rows) -> Rows:
@@ -94,6 +93,14 @@ def _live(corpus: Corpus, folder: Path, product: Product, daily_posts: int) -> R
         yield label, spread(_latencies(client, second))
         for name, megabytes in product.memory().items():
             yield f"memory: {name}", f"{megabytes:,} MB"
+
+
+def _upkeep(product: Product, backup: Path) -> Rows:
+    yield "the weekly rebuild of indexes", f"{float(product.inside('time_rebuild')):.0f} s"
+    seconds = product.seconds_for("backup", "--without-posts", backup)
+    yield "backup --without-posts", f"{seconds:.0f} s, {backup.stat().st_size / 1e6:.0f} MB"
+    restored = Product(product.home.with_suffix(".restored"))
+    yield "restore", f"{restored.seconds_for('restore', backup):.0f} s"
 
 
 @contextmanager

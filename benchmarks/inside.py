@@ -107,15 +107,17 @@ def rank_when_asked() -> None:
         print(time.perf_counter() - start, flush=True)
 
 
-def make_due(count: str) -> None:
+def leave_due(count: str) -> None:
     """Only the newest of the first day's articles, which every newsroom here has."""
     Article.objects.exclude(rank_at=None).update(rank_at=None)
     newest = Article.objects.order_by("pk")[PEAK_ARTICLES - int(count) : PEAK_ARTICLES]
     Article.objects.filter(pk__in=newest).update(rank_at=timezone.now())
 
 
-def rebuild_indexes() -> None:
+def time_rebuild() -> float:
+    start = time.perf_counter()
     tidying.rebuild_indexes()
+    return time.perf_counter() - start
 
 
 def fill_week() -> None:

@@ -27,6 +27,7 @@ def time_pages(client: httpx.Client) -> Rows:
         *(f"ingestion/hashtag/{hashtag}/change/", "ingestion/hashtag/?q=t"),
         *(f"linking/story/{story}/change/", "linking/story/?q=vote", "linking/pair/?q=vote"),
         *(f"ingestion/post/?q=%23{tag}", "ingestion/post/?q=word999999", "ingestion/post/?q=vote"),
+        *("linking/story/?q=zeugma", f"linking/story/?q=%23{tag}"),
         *("ingestion/article/?q=zeugma", "ingestion/post/?q=@nobody", "csv/"),
     ]
     for path in [
