@@ -39,4 +39,5 @@ class Snapshot:
 def snapshots_of(article_id: int) -> dict[int, Snapshot]:
     """Of the article's pairs as they are ranked now, by hashtag."""
     pairs = Pair.objects.filter(article=article_id).select_related("article__ranking")
-    return {pair.hashtag_id: Snapshot.of_pair(pair) for pair in pairs.defer("article__body")}
+    lean = pairs.defer("reasons", "article__body", "article__ranking__watch")
+    return {pair.hashtag_id: Snapshot.of_pair(pair) for pair in lean}

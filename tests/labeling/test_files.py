@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 from django.forms import model_to_dict
 
 from ingestion.models import Article
+from labeling.files.importing import BATCH
 from labeling.models import Label
 from tests.factories import DAY, NOW, make_article
 from tests.label_factories import make_label, scored_article
@@ -53,6 +54,13 @@ def test_any_spreadsheets_file_gives_the_same_labels_once(article, load, text):
     assert "2 new labels." in load(text, "--who", "ann")
     assert "0 new labels, 2 already stored." in load(text, "--who", "ann")
     assert stored() == {("ferry", 2, "ann", 0.8), ("café", 0, "ann", 0.1)}
+
+
+def test_a_long_file_with_repeated_lines_stores_each_label_once(article, load):
+    lines = [f"{URL},ferry,2,labeler{number}" for number in range(BATCH + 2)]
+    text = "\n".join(["url,tag,grade,who", *lines, lines[0], lines[-1], f"{URL},café,0,ann"])
+    assert f"{BATCH + 3} new labels, 2 already stored." in load(text)
+    assert len(stored()) == Label.objects.count() == BATCH + 3
 
 
 BAD_ROWS = {
