@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # which loads `stats` on first use, and so spares every command a second
 from numpy.typing import NDArray
-from scipy import stats
 
 from linking.inputs import Table
 
@@ -77,7 +77,9 @@ def mean_of(values: Sequence[float]) -> Estimate | None:
     if len(values) < FEWEST:
         return None
     mean = float(np.mean(values))
-    margin = float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(np.array(values, float)))
+    margin = float(
+        scipy.stats.t.ppf(0.975, len(values) - 1) * scipy.stats.sem(np.array(values, float))
+    )
     return _bounded(mean, mean - margin, mean + margin, len(values))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # which loads `stats` on first use, and so spares every command a second
 from numpy.typing import NDArray
-from scipy import stats
 
 from labeling.evaluation.metrics import Estimate
 from labeling.models import Label, Origin
@@ -107,5 +107,5 @@ def _precision(scores: Table, answers: NDArray[np.bool_], shown: Table) -> Estim
         return None
     share = float(np.average(answers, weights=weights))
     worth = weights.sum() ** 2 / (weights @ weights)  # as many equal labels would tell as much
-    low, high = stats.beta.interval(0.95, share * worth + 0.5, (1 - share) * worth + 0.5)
+    low, high = scipy.stats.beta.interval(0.95, share * worth + 0.5, (1 - share) * worth + 0.5)
     return Estimate(share, min(float(low), share), max(float(high), share))

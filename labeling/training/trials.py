@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-from scipy import stats
+import scipy  # which loads `stats` on first use, and so spares every command a second
 
 from ingestion.text.plain import counted
 from labeling.shortage import TooFewLabelsError, require_labels
@@ -115,7 +115,7 @@ def try_out(
         scores = corrected_scores(test, correction)
         lost = losses(log_odds(scores), answers)
         shown = show(test, candidates, correction, method)
-        apart = stats.mannwhitneyu(scores[answers], scores[~answers], alternative="greater")
+        apart = scipy.stats.mannwhitneyu(scores[answers], scores[~answers], alternative="greater")
         marks.append(
             Marks(
                 loss=float(lost.mean()),
@@ -129,7 +129,7 @@ def try_out(
     # By article, because one article's pairs are not independent.
     gains = article_losses[0] - article_losses[1]
     error = gains.std(ddof=1) / np.sqrt(len(gains)) + 1e-12
-    confidence = float(stats.t.cdf(gains.mean() / error, len(gains) - 1))
+    confidence = float(scipy.stats.t.cdf(gains.mean() / error, len(gains) - 1))
     return Trial(len(test), len(articles), marks[0], marks[1], confidence)
 
 
