@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import feeds, growth, jetstream, newsroom
+from benchmarks import commands, feeds, growth, jetstream, newsroom
 from benchmarks.figures import Rows
 from benchmarks.stream import Corpus, read_corpus
 
@@ -18,6 +18,7 @@ PARTS: dict[str, Callable[[Corpus, Path], Rows]] = {
     "jetstream": jetstream.measure,
     "feeds": feeds.measure,
     "workers": newsroom.workers,
+    "commands": commands.measure,
     "weeks": newsroom.weeks,
     "growth": growth.measure,
 }

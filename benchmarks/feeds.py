@@ -46,7 +46,7 @@ def measure(corpus: Corpus, folder: Path) -> Rows:
     with Sites(corpus) as sites, product.up() as client:
         outlines = "".join(f'<outline xmlUrl="{sites.url}/{n}"/>' for n in range(FEEDS))
         (folder / "feeds.opml").write_text(f"<opml><body>{outlines}</body></opml>")
-        product.run("add_feed", folder / "feeds.opml")
+        yield "add_feed", f"{product.seconds_for('add_feed', folder / 'feeds.opml'):.1f} s"
         start = time.perf_counter()
         while client.get("admin/ingestion/feed/csv/").text.count(",Working,") < FEEDS - HANGING:
             time.sleep(2)

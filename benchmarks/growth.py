@@ -84,7 +84,7 @@ def _live(corpus: Corpus, folder: Path, product: Product, daily_posts: int) -> R
         yield "new article, stored to tags visible", spread(_latencies(client, first))
         yield from _drafts(client, drafts)
         yield from time_pages(client)
-        for command in ("doctor", "export_feeds", "export_labels"):
+        for command in ("doctor", "export_feeds"):
             yield command, f"{product.seconds_for(command):.1f} s"
         write_articles(articles, spare[3 * TRIES :], datetime.now(UTC))
         product.run("import_articles", articles)

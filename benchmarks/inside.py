@@ -1,7 +1,9 @@
 """What the benchmarks do inside the product's own database, through `Product.inside`."""
 
+import csv
 import io
 import json
+import random
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -158,6 +160,19 @@ def embed_posts() -> None:
     with connection.cursor() as cursor:
         cursor.execute(BORROW_VECTORS)
     VectorBookmark.objects.update_or_create(pk=1, defaults={"last_post_id": newest_post_id()})
+
+
+def write_labels(path: str) -> int:
+    """Made-up grades for each article's first ten tags, good only for timing."""
+    chance = random.Random(0)
+    pairs = Pair.objects.filter(position__lte=10).order_by("pk")
+    rows = [
+        (url, tag, 2 * (chance.random() < score), "benchmark")
+        for url, tag, score in pairs.values_list("article__url", "hashtag__name", "score")
+    ]
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("url", "tag", "grade", "who"), *rows])
+    return len(rows)
 
 
 def wait_for_keywords() -> None:
