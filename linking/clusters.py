@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Count, Max, OuterRef, QuerySet
+from django.db.models import Count, Max, OuterRef, Q, QuerySet
 
 from ingestion.models import Hashtag
 from linking.models import Pair
@@ -19,6 +19,15 @@ class Cluster:
     hashtag: Hashtag
     size: int
     members: list[Pair]  # the best
+
+
+def has_tag(name: str) -> Q:
+    """By id, so that the planner knows whether the tag is common or rare."""
+    return Q(hashtag__in=list(Hashtag.objects.filter(name=name).values_list("pk", flat=True)))
+
+
+def recommending(name: str) -> QuerySet[Pair]:
+    return Pair.objects.filter(has_tag(name), recommended=True)
 
 
 def pairs_by_score(pairs: QuerySet[Pair]) -> QuerySet[Pair]:

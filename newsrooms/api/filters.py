@@ -11,10 +11,10 @@ from django_filters.fields import IsoDateTimeField
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 
-from ingestion.models import ArticleAlias, Hashtag, ShortLink
+from ingestion.models import ArticleAlias, ShortLink
 from ingestion.text.hashtags import tag_name
 from ingestion.text.urls import link_key
-from linking.models import Pair
+from linking.clusters import recommending
 from linking.overrides.models import Verdict
 from linking.stories.models import Membership, Story
 from newsrooms.alerts.models import Alert
@@ -116,7 +116,7 @@ class ArticleFilters(filters.FilterSet):
         return articles.filter(pk__in=aliases.values("article"))
 
     def with_tag(self, articles: Rows, name: str, tag: str) -> Rows:
-        return articles.filter(pk__in=_recommending(tag).values("article"))
+        return articles.filter(pk__in=recommending(tag).values("article"))
 
     def in_story(self, articles: Rows, name: str, id: int) -> Rows:
         survivor = Story.objects.filter(pk=id).values_list("merged_into", flat=True).first()
@@ -151,7 +151,7 @@ class StoryFilters(filters.FilterSet):
     latest_before = before("latest_at")
 
     def with_tag(self, stories: Rows, name: str, tag: str) -> Rows:
-        return stories.filter(pk__in=_recommending(tag).values("article__membership__story"))
+        return stories.filter(pk__in=recommending(tag).values("article__membership__story"))
 
     def with_size(self, stories: Rows, name: str, size: int) -> Rows:
         sizes = Membership.objects.values("story").annotate(size=Count("*"))
@@ -163,9 +163,3 @@ class AlertFilters(filters.FilterSet):
     article = Whole("articles", help_text="The id of an article that is part of the surge.")
     raised_after = since("raised_at")
     raised_before = before("raised_at")
-
-
-def _recommending(tag: str) -> QuerySet[Pair]:
-    # By id, so that the planner knows whether the tag is common or rare.
-    ids = list(Hashtag.objects.filter(name=tag).values_list("pk", flat=True))
-    return Pair.objects.filter(recommended=True, hashtag__in=ids)

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from ingestion.models import Article, Feed, Outlet, Source
 from ingestion.text.hashtags import tag_name
+from linking.clusters import has_tag, recommending
 from linking.models import Pair
 from linking.reaction.models import Reaction
 from linking.reaction.reports import if_fresh
@@ -123,13 +124,12 @@ def _listing(request: HttpRequest, now: datetime) -> dict[str, Any]:
 def mentions(word: str) -> Q:
     """Articles with the word, or for which the #hashtag is recommended."""
     if word.startswith("#"):
-        tagged = Pair.objects.filter(recommended=True, hashtag__name=tag_name(word))
-        return Q(pk__in=tagged.values("article"))
+        return Q(pk__in=recommending(tag_name(word)).values("article"))
     return Q(headline__icontains=word) | Q(summary__icontains=word)
 
 
 def pair_mentions(word: str) -> Q:
     """Pairs or labels of the #hashtag, or of an article with the word."""
     if word.startswith("#"):
-        return Q(hashtag__name=tag_name(word))
+        return has_tag(tag_name(word))
     return Q(article__in=Article.objects.filter(mentions(word)))
