@@ -20,6 +20,7 @@ def time_pages(client: httpx.Client) -> Rows:
         *("articles/", f"articles/?tag={tag}", f"articles/{article}/hashtags/"),
         *(f"articles/{article}/reaction/", "hashtags/", f"hashtags/{tag}/articles/"),
         *("clusters/", "stories/", f"stories/{story}/", "alerts/", "changes/"),
+        *(f"stories/?tag={tag}", "stories/?min_size=2", "stories/?min_size=50"),
     ]
     menu = set(re.findall(r'href="/(admin/(?:\w+/){1,3})"', home))
     admin = [
@@ -29,6 +30,7 @@ def time_pages(client: httpx.Client) -> Rows:
         *(f"ingestion/post/?q=%23{tag}", "ingestion/post/?q=word999999", "ingestion/post/?q=vote"),
         *("linking/story/?q=zeugma", f"linking/story/?q=%23{tag}"),
         *("ingestion/article/?q=zeugma", "ingestion/post/?q=@nobody", "csv/"),
+        "linking/story/?coverage=several",
     ]
     for path in [
         *(f"api/v1/{path}" for path in api),

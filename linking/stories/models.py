@@ -11,7 +11,12 @@ from ingestion.models import Article, Hashtag
 class StoryQuerySet(models.QuerySet["Story"]):
     def standing(self) -> Self:
         """Not those that were merged away, or whose articles were all deleted."""
-        return self.filter(Exists(Membership.objects.filter(story=OuterRef("pk"))))
+        return self.of_at_least(1)
+
+    def of_at_least(self, articles: int) -> Self:
+        """Asked story by story, so that a list stops when its page is full."""
+        members = Membership.objects.filter(story=OuterRef("pk"))
+        return self.filter(Exists(members[articles - 1 :]))
 
     def with_counts(self) -> Self:
         """Adds `size` and `outlet_count`. As subqueries, so that only one page is counted."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from django_filters.fields import IsoDateTimeField
 from drf_spectacular.types import OpenApiTypes
@@ -16,7 +16,7 @@ from ingestion.text.hashtags import tag_name
 from ingestion.text.urls import link_key
 from linking.clusters import recommending
 from linking.overrides.models import Verdict
-from linking.stories.models import Membership, Story
+from linking.stories.models import Story, StoryQuerySet
 from newsrooms.alerts.models import Alert
 
 Rows = QuerySet[Any]
@@ -146,16 +146,17 @@ class ClusterFilters(filters.FilterSet):
 
 class StoryFilters(filters.FilterSet):
     tag = Tag(method="with_tag", help_text="A hashtag that is recommended for an article of it.")
-    min_size = Whole(method="with_size", min_value=1, help_text="The fewest articles.")
+    min_size = Whole(
+        method="with_size", min_value=1, max_value=1_000_000, help_text="The fewest articles."
+    )
     latest_after = since("latest_at")
     latest_before = before("latest_at")
 
     def with_tag(self, stories: Rows, name: str, tag: str) -> Rows:
         return stories.filter(pk__in=recommending(tag).values("article__membership__story"))
 
-    def with_size(self, stories: Rows, name: str, size: int) -> Rows:
-        sizes = Membership.objects.values("story").annotate(size=Count("*"))
-        return stories.filter(pk__in=sizes.filter(size__gte=size).values("story"))
+    def with_size(self, stories: StoryQuerySet, name: str, size: int) -> Rows:
+        return stories.of_at_least(size)
 
 
 class AlertFilters(filters.FilterSet):

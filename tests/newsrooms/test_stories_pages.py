@@ -67,6 +67,13 @@ def test_an_article_links_to_its_story_which_shows_timeline_and_tags(
     assert WHALE[0] not in text
 
 
+@pytest.mark.parametrize("coverage", ["several", "ours"])
+def test_the_list_is_filtered_by_coverage(admin_client, strike, whale, coverage):
+    text = admin_client.get(url(Story, "changelist"), {"coverage": coverage}).text
+    assert url(Story, "change", strike.pk) in text
+    assert url(Story, "change", whale.pk) not in text
+
+
 def test_a_merge_is_logged_and_the_old_address_redirects(admin_client, strike, whale):
     old, kept = url(Story, "change", whale.pk), url(Story, "change", strike.pk)
     merged = admin_client.post(url(Story, "merge", strike.pk), {"other": f"http://desk{old}"})

@@ -30,11 +30,11 @@ class CoverageFilter(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         return [("several", "Two or more articles"), ("ours", "With an article of ours")]
 
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         if self.value() == "ours":
             ours = Membership.objects.filter(story=OuterRef("pk"), article__outlet__is_ours=True)
             return queryset.filter(Exists(ours))
-        return queryset.filter(size__gte=2) if self.value() == "several" else queryset
+        return queryset.of_at_least(2) if self.value() == "several" else queryset
 
 
 @admin.register(Story)
