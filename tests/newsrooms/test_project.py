@@ -9,11 +9,17 @@ from celery.schedules import crontab
 from django.core.management import call_command
 
 from newsrooms.celery import QUICK_TASKS, app
+from tests.factories import NOW
 
 
 @pytest.mark.django_db
 def test_the_migrations_match_the_models():
     call_command("makemigrations", "--check", "--dry-run")
+
+
+def test_the_checks_pass_at_the_hour_of_the_morning_brief(monkeypatch):
+    monkeypatch.setattr("django.utils.timezone.now", lambda: NOW.replace(hour=7, minute=0))
+    call_command("check", "--fail-level=WARNING")
 
 
 def test_a_process_does_its_sums_on_one_thread():
