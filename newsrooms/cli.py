@@ -80,6 +80,7 @@ def _run(arguments: list[str]) -> None:
             if command not in NEED_NO_TABLES:
                 ensure_schema(may_migrate=services.has_database)
             gc.freeze()  # or an import's every full collection would walk all of Django
+            gc.set_threshold(50_000)  # and lesser ones would walk each batch of posts many times
             commands.execute()
 
 
