@@ -59,8 +59,9 @@ BORROW_VECTORS = """
 
 # Two articles to a story.
 OLDER_STORIES = """
-    INSERT INTO linking_story (id, name, started_at, latest_at, is_renamed, is_curated)
-    SELECT id / 2 + 1000, min(headline), min(published_at), max(published_at), false, false
+    INSERT INTO linking_story (id, name, started_at, latest_at, size, is_renamed, is_curated)
+    SELECT id / 2 + 1000, min(headline), min(published_at), max(published_at), count(*),
+        false, false
     FROM ingestion_article WHERE id > 1000 GROUP BY 1;
     INSERT INTO linking_membership (article_id, story_id)
     SELECT id, id / 2 + 1000 FROM ingestion_article WHERE id > 1000

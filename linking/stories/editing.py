@@ -71,7 +71,7 @@ def absorb(story: Story, survivor: Story) -> None:
     """Hold the lock to call it."""
     story.memberships.update(story=survivor)
     story.absorbed.update(merged_into=survivor)
-    Story.objects.filter(pk=story.pk).update(merged_into=survivor)
+    Story.objects.filter(pk=story.pk).update(merged_into=survivor, size=0)
     if Lead.objects.filter(story=story, dismissed_at__isnull=False).exists():
         Lead.objects.filter(story=survivor).delete()
         Lead.objects.filter(story=story).update(story=survivor)
@@ -89,10 +89,11 @@ def add_article(article: Article, story: Story | None) -> Story:
 
 
 def summarise(story: Story) -> None:
-    """Bring the story's dates and name into line with its articles."""
+    """Bring the story's dates, size and name into line with its articles."""
     members = Article.objects.filter(membership__story=story).order_by("published_at", "id")
     if articles := list(members.values_list("published_at", "headline", "outlet__is_ours")):
         headline = next((text for _, text, is_ours in articles if is_ours), articles[0][1])
         story.started_at, story.latest_at = articles[0][0], articles[-1][0]
         story.name = story.name if story.is_renamed else headline
-        story.save(update_fields=["started_at", "latest_at", "name"])
+        story.size = len(articles)
+        story.save(update_fields=["started_at", "latest_at", "size", "name"])

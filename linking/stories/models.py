@@ -11,21 +11,13 @@ from ingestion.models import Article, Hashtag
 class StoryQuerySet(models.QuerySet["Story"]):
     def standing(self) -> Self:
         """Not those that were merged away, or whose articles were all deleted."""
-        return self.of_at_least(1)
+        return self.filter(Exists(Membership.objects.filter(story=OuterRef("pk"))))
 
-    def of_at_least(self, articles: int) -> Self:
-        """Asked story by story, so that a list stops when its page is full."""
-        members = Membership.objects.filter(story=OuterRef("pk"))
-        return self.filter(Exists(members[articles - 1 :]))
-
-    def with_counts(self) -> Self:
-        """Adds `size` and `outlet_count`. As subqueries, so that only one page is counted."""
+    def with_outlet_count(self) -> Self:
+        """As a subquery, so that only one page is counted."""
         members = Membership.objects.filter(story=OuterRef("pk")).values("story")
-        outlets = Count("article__outlet", distinct=True)
-        return self.annotate(
-            size=Subquery(members.annotate(count=Count("pk")).values("count")),
-            outlet_count=Subquery(members.annotate(count=outlets).values("count")),
-        )
+        outlets = members.annotate(count=Count("article__outlet", distinct=True))
+        return self.annotate(outlet_count=Subquery(outlets.values("count")))
 
 
 class Story(models.Model):
@@ -38,6 +30,7 @@ class Story(models.Model):
     )
     started_at = models.DateTimeField("first article")
     latest_at = models.DateTimeField("latest article")
+    size = models.PositiveIntegerField("articles", default=0)
     # Always a story that stands: a later merge points this at the new survivor.
     merged_into = models.ForeignKey(
         "self", models.CASCADE, null=True, blank=True, related_name="absorbed"

@@ -16,7 +16,7 @@ from ingestion.text.hashtags import tag_name
 from ingestion.text.urls import link_key
 from linking.clusters import recommending
 from linking.overrides.models import Verdict
-from linking.stories.models import Story, StoryQuerySet
+from linking.stories.models import Membership, Story
 from newsrooms.alerts.models import Alert
 
 Rows = QuerySet[Any]
@@ -146,17 +146,13 @@ class ClusterFilters(filters.FilterSet):
 
 class StoryFilters(filters.FilterSet):
     tag = Tag(method="with_tag", help_text="A hashtag that is recommended for an article of it.")
-    min_size = Whole(
-        method="with_size", min_value=1, max_value=1_000_000, help_text="The fewest articles."
-    )
+    min_size = Whole("size", "gte", min_value=1, help_text="The fewest articles.")
     latest_after = since("latest_at")
     latest_before = before("latest_at")
 
     def with_tag(self, stories: Rows, name: str, tag: str) -> Rows:
-        return stories.filter(pk__in=recommending(tag).values("article__membership__story"))
-
-    def with_size(self, stories: StoryQuerySet, name: str, size: int) -> Rows:
-        return stories.of_at_least(size)
+        members = Membership.objects.filter(article__in=recommending(tag).values("article"))
+        return stories.filter(pk__in=members.values("story"))
 
 
 class AlertFilters(filters.FilterSet):

@@ -17,7 +17,7 @@ from newsrooms.api.base import StrictView
 from newsrooms.api.filters import StoryFilters
 from newsrooms.api.serializers import ArticleSerializer, PairsTagSerializer
 
-STORIES = Story.objects.standing().with_counts()
+STORIES = Story.objects.standing().with_outlet_count()
 
 
 class StorySerializer(serializers.Serializer[Any]):

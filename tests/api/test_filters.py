@@ -67,7 +67,7 @@ def test_an_article_is_found_by_any_form_of_its_address(api, articles):
 def test_stories_hashtags_and_clusters_are_filtered(api, articles):
     strike, whale = story_of(articles["ours"]), story_of(articles["whale"])
     assert api.ids("stories/", min_size=2) == api.ids("stories/", tag="harbour") == [strike.pk]
-    assert [len(api.ids("stories/", min_size=size)) for size in (1, 3)] == [2, 0]
+    assert [len(api.ids("stories/", min_size=size)) for size in (1, 3, 10**30)] == [2, 0, 0]
     assert api.ids("stories/", latest_after=BETWEEN) == [strike.pk]
     assert api.ids("stories/", latest_before=BETWEEN) == [whale.pk]
     assert [tag["tag"] for tag in api.results("hashtags/", starts_with="HAR")] == ["harbour"]
@@ -123,7 +123,6 @@ def cursor(position):
         ("hashtags/ferry/articles/", {"min_score": 50}),
         ("hashtags/ferry/articles/", {"verdict": "liked"}),
         ("stories/", {"min_size": 0}),
-        ("stories/", {"min_size": 10**30}),
         ("alerts/", {"kind": "share"}),
         ("changes/", {"since": "latest"}),
         ("changes/", {"cursor": "12"}),

@@ -5,6 +5,7 @@ from django.db import connection
 
 from ingestion.base.leases import LEASE_TIME
 from ingestion.models import Article
+from linking.deleting import delete_articles
 from linking.stories import grouping, profiles
 from linking.stories.editing import EditError, merge_stories, rename_story, split_story
 from linking.stories.grouping import group_due_articles
@@ -154,6 +155,21 @@ def test_a_merge_stands_and_every_old_id_leads_straight_to_the_survivor():
     group_due()
     assert set(map(story_of, articles)) == {first}
     assert set(first.absorbed.all()) == {second, third}
+
+
+def test_sizes_follow_every_change_of_articles():
+    def sizes():
+        return list(Story.objects.order_by("pk").values_list("size", flat=True))
+
+    first, second, third = (publish(STRIKE, name) for name in ("lantern", "courier", "gazette"))
+    group_due()
+    assert sizes() == [3]
+    new = split_story(story_of(first), [third.pk])
+    assert sizes() == [2, 1]
+    merge_stories([story_of(first), new])
+    assert sizes() == [3, 0]
+    delete_articles([second.pk])
+    assert sizes() == [2, 0]
 
 
 def test_edits_that_make_no_sense_change_nothing():

@@ -20,6 +20,7 @@ from ingestion.text.urls import url_key
 from linking.models import Ranking
 from linking.scratch import scratch_database
 from linking.stories.grouping import group_due_articles
+from linking.stories.models import Story
 from tests.factories import FERRY_TALK, HEADLINE, MINUTE, NOW, incoming_post, rank_due, tags_of
 
 FIRST = [(app, "0001_initial") for app in ("ingestion", "linking", "api")]
@@ -123,3 +124,17 @@ def test_the_first_tables_data_is_whole_and_usable_after_an_upgrade(old, client)
     Post.objects.all().delete()
     store_posts([incoming_post(text, author_id=str(n)) for n, text in enumerate(TEXTS)], NOW)
     assert uses() == upgraded
+
+
+def test_stories_from_before_sizes_were_stored_are_counted(old):
+    populate(old)
+    before = MigrationExecutor(connection).migrate([("linking", "0016_no_source_wording")]).apps
+    stories = before.get_model("linking.Story").objects
+    story = stories.create(started_at=NOW, latest_at=NOW)
+    stories.create(started_at=NOW, latest_at=NOW, merged_into=story)
+    article_id = before.get_model("ingestion.Article").objects.get().pk
+    before.get_model("linking.Membership").objects.create(article_id=article_id, story=story)
+
+    call_command("migrate", verbosity=0)
+
+    assert list(Story.objects.order_by("pk").values_list("size", flat=True)) == [1, 0]

@@ -30,16 +30,16 @@ class CoverageFilter(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         return [("several", "Two or more articles"), ("ours", "With an article of ours")]
 
-    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if self.value() == "ours":
             ours = Membership.objects.filter(story=OuterRef("pk"), article__outlet__is_ours=True)
             return queryset.filter(Exists(ours))
-        return queryset.of_at_least(2) if self.value() == "several" else queryset
+        return queryset.filter(size__gte=2) if self.value() == "several" else queryset
 
 
 @admin.register(Story)
 class StoryAdmin(UncountedAdmin):
-    list_display = ["name", "articles", "outlets", "started_at", "latest_at"]
+    list_display = ["name", "size", "outlets", "started_at", "latest_at"]
     list_filter = [CoverageFilter, "latest_at"]
     search_fields = ["name"]
     search_help_text = "Words or a #hashtag"
@@ -49,7 +49,7 @@ class StoryAdmin(UncountedAdmin):
     change_form_outer_before_template = "desk/story.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Story]:
-        return Story.objects.standing().with_counts()
+        return Story.objects.standing().with_outlet_count()
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
         for word in search_term.split():
@@ -91,10 +91,6 @@ class StoryAdmin(UncountedAdmin):
     def save_model(self, request: HttpRequest, obj: Story, form: Any, change: bool) -> None:
         if form.has_changed():
             rename_story(obj, one_line(obj.name))
-
-    @admin.display(ordering="size")
-    def articles(self, story: Any) -> int:
-        return int(story.size)
 
     @admin.display(ordering="outlet_count")
     def outlets(self, story: Any) -> int:
