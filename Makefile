@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# Not 3.15, for which ONNX Runtime has no build yet.
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 PORT ?= 8000
 VENV := .venv
 BIN := $(VENV)/bin
@@ -30,18 +32,19 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Pins again from pyproject.toml. Needs uv.
+# Pins the latest releases that pyproject.toml allows. Needs uv.
 requirements:
-	uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	uv pip compile --quiet --upgrade --universal --python-version $(PYTHON_VERSION) --no-annotate \
 		--custom-compile-command "make requirements" pyproject.toml -o requirements.txt
-	uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	uv pip compile --quiet --upgrade --universal --python-version $(PYTHON_VERSION) --no-annotate \
 		--custom-compile-command "make requirements" --group dev -c requirements.txt -o requirements-dev.txt
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one with: make PYTHON=python3.12")'
-	$(PYTHON) -m venv $(VENV)
+$(VENV)/pyvenv.cfg: .python-version
+	@$(PYTHON) -V 2>/dev/null | grep -qF ' $(PYTHON_VERSION).' || \
+		{ echo "Python $(PYTHON_VERSION) is needed. Install it, or name it: make PYTHON=/path/to/python"; exit 1; }
+	$(PYTHON) -m venv --clear $(VENV)
 
-$(VENV)/.installed: requirements.txt pyproject.toml | $(BIN)/pip
+$(VENV)/.installed: requirements.txt pyproject.toml $(VENV)/pyvenv.cfg
 	@echo "Installing Python packages into $(VENV). This takes a minute or so, once."
 	@$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --no-deps -r requirements.txt -e .
 	@touch $@

@@ -36,7 +36,7 @@ class Sites(StandIn):
         feed = {"version": "https://jsonfeed.org/version/1.1", "title": "A site", "items": items}
         return Answer(json.dumps(feed).encode())
 
-    def _hang(self) -> Generator[bytes, None, None]:
+    def _hang(self) -> Generator[bytes]:
         self.closing.wait()
         yield from ()
 

@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Iterable, Iterator
 
-Rows = Iterator[tuple[str, str]]
+type Rows = Iterator[tuple[str, str]]
 
 
 def spread(seconds: Iterable[float]) -> str:

@@ -29,7 +29,7 @@ TRIES = 20
 WEEK_ARTICLES = 50
 DAY_SECONDS = 24 * 3600
 
-Articles = Sequence[dict[str, Any]]
+type Articles = Sequence[dict[str, Any]]
 
 
 def measure(corpus: Corpus, folder: Path) -> Rows:

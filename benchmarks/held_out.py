@@ -27,8 +27,8 @@ JUDGED = {"congress-2020-10": "public-2013", "public-2011": "congress-2020-11"}
 FIGURES = ("p_at_1", "found", "ndcg_at_3", "specific_first", "unjudged_top1")
 SCORE_BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
-Scorer = Callable[[dict[str, Any], dict[str, Any]], dict[str, float]]
-Result = list[tuple[JudgedArticle, list[RankedTag]]]
+type Scorer = Callable[[dict[str, Any], dict[str, Any]], dict[str, float]]
+type Result = list[tuple[JudgedArticle, list[RankedTag]]]
 
 
 def report(corpora: Path, scorer: Scorer, thick_folder: Path | None) -> None:

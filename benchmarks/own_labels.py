@@ -23,7 +23,7 @@ DRAWS = 20
 EARLIER = 0.6
 COLUMNS = ("went live", *FIGURES, "average_precision", "tail")
 
-Spoiler = Callable[[Lesson, random.Random], bool]
+type Spoiler = Callable[[Lesson, random.Random], bool]
 BAD_LABELS: dict[str, Spoiler] = {
     "graded at random": lambda lesson, chance: chance.random() < 0.5,
     "all graded wrongly": lambda lesson, chance: not lesson.is_relevant,

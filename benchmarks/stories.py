@@ -25,7 +25,7 @@ SAMPLE, MOST_FROM_ONE_STORY = 200, 5
 # The cap hides large stories, so the number of right pairs comes from a sample without it.
 UNCAPPED_SAMPLE = 100
 
-UrlPair = tuple[str, str]
+type UrlPair = tuple[str, str]
 
 
 def main() -> None:

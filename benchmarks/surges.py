@@ -22,7 +22,7 @@ SURGES = 50
 MULTIPLE, PEOPLE, WITHIN = 5, 15, 10
 STEP = timedelta(minutes=1)  # the longest that the live loop rests
 
-Raised = tuple[float, set[str], str]  # the minute, the addresses of its articles, and its words
+type Raised = tuple[float, set[str], str]  # the minute, its articles' addresses, and its words
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ SHARE_OF_WORDS_DROPPED = 0.2
 WORDS_ADDED = 2
 SPREAD = timedelta(minutes=30)
 
-PostLine = dict[str, Any]
+type PostLine = dict[str, Any]
 
 
 def thickened_corpora(

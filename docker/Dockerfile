@@ -1,5 +1,5 @@
 # From the project's root: docker build -f docker/Dockerfile .
-FROM python:3.11-slim-bookworm AS base
+FROM python:3.14-slim-trixie AS base
 ENV PATH=/opt/intheknow/bin:$PATH \
     INTHEKNOW_DOWNLOADS=/opt/intheknow/downloads \
     INTHEKNOW_HOME=/data \

@@ -13,7 +13,7 @@ from sklearn.neural_network import MLPClassifier
 from linking.classifier import Committee, Layer, Network, Trees
 from linking.inputs import Table
 
-Answers = NDArray[np.bool_]
+type Answers = NDArray[np.bool_]
 
 NETWORKS = 4
 HIDDEN_UNITS = 32

@@ -27,7 +27,7 @@ class Network(msgspec.Struct, frozen=True, dict=True, tag="network"):
 
     def log_odds(self, inputs: Table) -> Table:
         for weights, biases in self._arrays:
-            outputs = inputs @ weights + biases
+            outputs: Table = inputs @ weights + biases
             inputs = np.maximum(outputs, 0)
         return outputs[:, 0]
 
@@ -56,7 +56,7 @@ class Trees(msgspec.Struct, frozen=True, dict=True, tag="trees"):
         return total
 
 
-Committee = list[tuple[float, Network | Trees]]  # each with its share of the vote
+type Committee = list[tuple[float, Network | Trees]]  # each with its share of the vote
 
 
 class Classifier(msgspec.Struct, frozen=True):
@@ -66,7 +66,7 @@ class Classifier(msgspec.Struct, frozen=True):
     specificity: Committee  # of a tag that is relevant
 
     @classmethod
-    def load(cls, path: Path) -> "Classifier":
+    def load(cls, path: Path) -> Classifier:
         return msgspec.json.decode(path.read_bytes(), type=cls)
 
     def save(self, path: Path) -> None:

@@ -14,8 +14,8 @@ from ingestion.text.keywords import FoundKeyword
 from ingestion.text.phrases import make_phrases
 from ingestion.text.terms import terms
 
-Profile = dict[str, float]  # tf.idf by term
-Window = tuple[datetime, datetime]
+type Profile = dict[str, float]  # tf.idf by term
+type Window = tuple[datetime, datetime]
 
 # A filtered stream is full of the very words it was filtered for. On a day with one big story
 # they would weigh nothing, so no term is taken to be commoner than this.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from linking.meanings import name_meaning, stacked
 
-Table = NDArray[np.float64]
+type Table = NDArray[np.float64]
 
 
 class Inputs(msgspec.Struct, frozen=True, dict=True):

@@ -20,7 +20,7 @@ LONGEST_REST = timedelta(minutes=5)
 # These can be put right by posts without tags.
 NOTHING_HEARD = (Silence.NO_SOURCE, Silence.NO_CONVERSATION)
 
-NewPost = tuple[int, list[str], list[str]]  # id, terms, tags
+type NewPost = tuple[int, list[str], list[str]]  # id, terms, tags
 
 
 def newest_post_id() -> int:

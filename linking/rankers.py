@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 from django.conf import settings
@@ -23,11 +23,9 @@ from linking.versions.models import Kind, RankerVersion
 
 WEIGHTS_FOLDER = Path(__file__).parent / "weights"
 
-Gathered = TypeVar("Gathered", bound=Evidence)
-
 
 @dataclass(frozen=True)
-class Method(Generic[Gathered]):
+class Method[Gathered: Evidence]:
     """The part of a ranker that is not learned."""
 
     gather: Callable[[Subject, Window], Gathered]

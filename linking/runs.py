@@ -12,8 +12,8 @@ from linking.ranking import RankedTag
 
 TAGS_PER_ARTICLE = 10
 
-RunTag = tuple[str, float, bool, bool]  # name, score, recommended, specific
-RunLine = tuple[str, list[RunTag]]
+type RunTag = tuple[str, float, bool, bool]  # name, score, recommended, specific
+type RunLine = tuple[str, list[RunTag]]
 
 
 def run_tags(tags: Iterable[RankedTag]) -> list[RunTag]:

@@ -12,7 +12,7 @@ RUN = 3
 COPY_OVERLAP = 0.7
 FEWEST_SHARED = 3  # terms or runs; with fewer, only the very same wording counts
 
-Wording = Set[Hashable]
+type Wording = Set[Hashable]
 
 
 def without_echoes(posts: Iterable[SeenPost], most: int, *, per_person: int = 3) -> list[SeenPost]:

@@ -26,9 +26,9 @@ OWN_COMMANDS = {
     "restore": ("backups.restoring", "Bring a newsroom back from a backup."),
     "download": ("download", "Fetch the programs and models now, rather than on first use."),
 }
-NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "sendtestemail"}
+NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "sendtestemail"}
 # These change the schema, only look at it, or work in a database of their own.
-NEED_NO_TABLES = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "dbshell"}
+NEED_NO_TABLES = {"check", "migrate", "makemigrations", "showmigrations", "sqlmigrate", "dbshell"}
 NEED_NO_TABLES |= {"replay", "replay_alerts", "fit_ranker"}
 
 
@@ -71,8 +71,6 @@ def _run(arguments: list[str]) -> None:
     elif command == "help" and rest and rest[0] in OWN_COMMANDS:
         _run_own(rest[0], ["--help"])
     elif command in NEED_NO_DATABASE or {"--help", "-h"} & set(arguments):
-        if command == "check" and "--deploy" in rest:
-            Home.default().provide_secret_key()  # which is one of the things that it checks
         commands.execute()
     else:
         with embedded_services(Home.default()) as services:

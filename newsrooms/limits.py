@@ -10,7 +10,7 @@ from django.views import defaults
 
 from ingestion.base.http import MOST_BYTES
 
-View = Callable[[HttpRequest], HttpResponse]
+type View = Callable[[HttpRequest], HttpResponse]
 
 LARGEST_UPLOAD = MOST_BYTES
 REST_OF_FORM = 100_000  # bytes

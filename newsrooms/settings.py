@@ -147,16 +147,10 @@ AXES_ENABLE_ADMIN = False  # a lock-out is shown on the user's page
 # A new API token is shown in a message, which therefore must not travel in a cookie.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
-(
-    EMAIL_HOST,
-    EMAIL_PORT,
-    EMAIL_HOST_USER,
-    EMAIL_HOST_PASSWORD,
-    EMAIL_USE_TLS,
-    EMAIL_USE_SSL,
-    DEFAULT_FROM_EMAIL,
-) = mail_server(os.environ.get("INTHEKNOW_MAIL_URL", ""), os.environ.get("INTHEKNOW_MAIL_FROM", ""))
-EMAIL_TIMEOUT = 10
+_mail_options, DEFAULT_FROM_EMAIL = mail_server(
+    os.environ.get("INTHEKNOW_MAIL_URL", ""), os.environ.get("INTHEKNOW_MAIL_FROM", "")
+)
+MAILERS = {"default": {"OPTIONS": _mail_options}}
 
 LANGUAGE_CODE = "en-gb"
 FORMAT_MODULE_PATH = "newsrooms.formats"

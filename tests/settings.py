@@ -1,6 +1,5 @@
 from newsrooms.settings import *  # noqa: F403
 
 SECRET_KEY = "for tests only"
-EMAIL_HOST = ""  # whatever the developer's shell says
 TIME_ZONE = "Europe/Dublin"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # quick

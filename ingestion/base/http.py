@@ -9,15 +9,12 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
 
 from ingestion.base.turns import turn_at
 from ingestion.text.dates import parse_instant
-
-Key = TypeVar("Key")
-Result = TypeVar("Result")
 
 USER_AGENT = "InTheKnow/0.1 (self-hosted newsroom feed reader)"
 MOST_REDIRECTS = 5
@@ -75,7 +72,7 @@ def fetch(request: Request) -> Reply:
         raise FetchError(f"Could not fetch it: {str(cause) or type(cause).__name__}") from error
 
 
-def fetch_each(
+def fetch_each[Key](
     requests: Iterable[tuple[Key, Request]], at_once: int
 ) -> Iterator[tuple[Key, Reply | FetchError]]:
     """Fetch concurrently and give each outcome as it arrives, so a slow server delays no other."""
@@ -83,7 +80,7 @@ def fetch_each(
         yield key, outcome.result()
 
 
-def each_at_once(
+def each_at_once[Key, Result](
     work: Callable[[Key], Result], keys: Iterable[Key], at_once: int
 ) -> Iterator[tuple[Key, Future[Result]]]:
     """The same for work that takes more than one request."""

@@ -24,7 +24,7 @@ def model_folder() -> Path:
 
 
 @cache
-def language_model() -> "Language":
+def language_model() -> Language:
     import spacy  # two seconds and 200 MB, which most processes never need
 
     model = spacy.load(model_folder(), exclude=["parser"])

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Generic, TypeVar
 
 from django.db import Error, transaction
 from django.db.models import F, Model, QuerySet
@@ -22,7 +21,6 @@ from ingestion.models import Setback
 
 log = logging.getLogger(__name__)
 
-Row = TypeVar("Row", bound=Model)
 
 LEASE_TIME = timedelta(minutes=3)  # longer than the slowest batch, of feeds that all hang
 ALONE_AFTER = 2  # attempts
@@ -30,7 +28,7 @@ MOST_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
-class Lease(Generic[Row]):
+class Lease[Row: Model]:
     row: Row
     due_field: str
     until: datetime
@@ -66,7 +64,7 @@ class Lease(Generic[Row]):
         return _setbacks(_step(type(self.row), self.due_field), [self.row])
 
 
-def claim(
+def claim[Row: Model](
     rows: QuerySet[Row],
     due_field: str,
     now: datetime,
@@ -100,7 +98,7 @@ def claim(
     return [Lease(row, due_field, until) for row in taken]
 
 
-def _sort_out(found: list[Row], step: str) -> tuple[list[Row], list[Row]]:
+def _sort_out[Row: Model](found: list[Row], step: str) -> tuple[list[Row], list[Row]]:
     """Those to take now, and those to set aside. One that has come due since gets one more go."""
     suspects = {one.key: one for one in _setbacks(step, found).filter(attempts__gte=ALONE_AFTER)}
     if not (first := suspects.get(str(found[0].pk))):
@@ -114,13 +112,13 @@ def _step(model: type[Model], due_field: str) -> str:
     return f"{model._meta.label}.{due_field}"
 
 
-def _setbacks(step: str, rows: list[Row]) -> QuerySet[Setback]:
+def _setbacks[Row: Model](step: str, rows: list[Row]) -> QuerySet[Setback]:
     if step not in Setback.Step.values:
         return Setback.objects.none()
     return Setback.objects.filter(step=step, key__in=[str(row.pk) for row in rows])
 
 
-def _make_due(rows: list[Row], due_field: str, at: datetime | None) -> None:
+def _make_due[Row: Model](rows: list[Row], due_field: str, at: datetime | None) -> None:
     if rows:
         manager = type(rows[0])._default_manager
         manager.filter(pk__in=[row.pk for row in rows]).update(**{due_field: at})

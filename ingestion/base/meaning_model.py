@@ -25,7 +25,7 @@ FIRST_WORD = 1996  # in the vocabulary; signs and single letters come before
 UNLISTED = 36_000
 PLAIN_TEXT = "news"  # if this fails too, the fault is the model's
 
-Vector = NDArray[np.float32]
+type Vector = NDArray[np.float32]
 
 
 class MeaningModel:

@@ -4,7 +4,7 @@ from typing import NoReturn
 from tqdm import tqdm
 
 
-def progress_bar(label: str, total: int, unit: str) -> "tqdm[NoReturn]":
+def progress_bar(label: str, total: int, unit: str) -> tqdm[NoReturn]:
     """A bar on standard error. In a log file it is redrawn seldom."""
     return tqdm(
         desc=label,

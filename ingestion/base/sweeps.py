@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from ingestion.base.progress import progress_bar
 
-Step = Callable[[datetime], int]
+type Step = Callable[[datetime], int]
 
 
 def sweep(step: Step, seconds: float) -> int:

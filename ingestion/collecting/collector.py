@@ -18,7 +18,7 @@ WATCH_SECONDS = 1.0
 SHOWN_ALIVE_EVERY = timedelta(seconds=10)
 STOP_SECONDS = 5  # a request that hangs is not waited for
 
-Threads = dict[tuple[int, datetime, type[SourceThread]], SourceThread]
+type Threads = dict[tuple[int, datetime, type[SourceThread]], SourceThread]
 
 
 def collect(stop: threading.Event) -> None:

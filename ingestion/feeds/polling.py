@@ -19,7 +19,7 @@ LONGEST_BACKOFF = timedelta(hours=1)
 # Some servers answer "not modified" for ever.
 DOWNLOAD_ANYWAY_AFTER = timedelta(hours=1)
 
-Changes = dict[str, object]
+type Changes = dict[str, object]
 
 
 class StopPollingError(Exception):

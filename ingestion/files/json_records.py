@@ -30,7 +30,7 @@ def json_records(pieces: Iterator[str]) -> Iterator[Record]:
     for piece in pieces:
         try:
             fields = _decode_line(piece)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             scanner = _Scanner(piece, pieces, line)
             yield from scanner.records()
             line = scanner.line
@@ -76,7 +76,7 @@ class _Scanner:
                 # No token spans lines, so only a fault on the last line may be for want of text.
                 if self.text.find("\n", error.pos) >= 0 or not self._read_more():
                     return self._skip(self._describe(error))
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 return self._skip("not usable JSON: nested too deeply, or a number is too long")
             else:
                 self._check_length(end - self.position)

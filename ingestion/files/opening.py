@@ -23,7 +23,7 @@ WRONG_ENCODING = (
 )
 
 # The line that a record starts on, and its fields or else what is wrong with it.
-Record = tuple[int, dict[str, Any] | str]
+type Record = tuple[int, dict[str, Any] | str]
 
 
 class UnreadableError(Exception):

@@ -52,5 +52,5 @@ def _encoding(name: str) -> str:
 def _time_zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
-    except (LookupError, ValueError, OSError):
+    except LookupError, ValueError, OSError:
         raise ArgumentTypeError(f"{name!r} is not a time zone like Europe/Dublin") from None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 from ingestion.files.columns import Columns
 from ingestion.files.json_records import json_records
@@ -19,8 +19,6 @@ from ingestion.files.opening import (
 )
 from ingestion.files.report import Report
 from ingestion.files.tables import find_header, table_records
-
-Item = TypeVar("Item")
 
 MOST_LINES_ABOVE_HEADER = 50
 # A file of another kind is given up on here, rather than read to its end.
@@ -53,7 +51,7 @@ def read_records(file: io.BufferedReader, columns: Columns, encoding: str) -> It
     )
 
 
-def read_each(
+def read_each[Item](
     records: Iterable[Record],
     read: Callable[[dict[str, Any]], Item],
     report: Report,

@@ -60,7 +60,7 @@ def table_records(pieces: Iterator[str], header: Header) -> Iterator[Record]:
             yield line, Row(pair for pair in named if pair[1])
 
 
-def _split(lines: "_Lines", header: Header) -> Iterator[tuple[int, list[str] | str]]:
+def _split(lines: _Lines, header: Header) -> Iterator[tuple[int, list[str] | str]]:
     rows = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
     while True:
         number = lines.start_row()

@@ -30,11 +30,11 @@ class Outlet(models.Model):
         return self.name
 
     @classmethod
-    def named(cls, name: str) -> "Outlet":
+    def named(cls, name: str) -> Outlet:
         return cls.objects.get_or_create(name=name[:LONGEST_OUTLET_NAME])[0]
 
     @classmethod
-    def of_site(cls, url: str, feed_title: str = "") -> "Outlet":
+    def of_site(cls, url: str, feed_title: str = "") -> Outlet:
         """The outlet that already has a feed on this site, or else one named after the site."""
         site = publishers_site(url)
         if site in SHARED_SITES:
@@ -50,13 +50,13 @@ class Outlet(models.Model):
 
 
 class FeedQuerySet(models.QuerySet["Feed"]):
-    def by_address(self) -> dict[str, "Feed"]:
+    def by_address(self) -> dict[str, Feed]:
         """By the key of each address that they are known at."""
         feeds = list(self)
         moved = {url_key(feed.moved_to): feed for feed in feeds if feed.moved_to}
         return moved | {url_key(feed.url): feed for feed in feeds}
 
-    def at_any(self, urls: Iterable[str]) -> "Feed | None":
+    def at_any(self, urls: Iterable[str]) -> Feed | None:
         known = self.by_address()
         return next((known[key] for key in map(url_key, urls) if key in known), None)
 

@@ -103,7 +103,7 @@ class Post(models.Model):
         return f"@{self.author_handle}" if self.author_handle else self.author_id
 
 
-def _goes_with_post(related_name: str) -> "models.ForeignKey[Post, Post]":
+def _goes_with_post(related_name: str) -> models.ForeignKey[Post, Post]:
     """The database itself deletes the row with its post, however that is deleted."""
     return models.ForeignKey(
         Post, models.DO_NOTHING, db_constraint=False, related_name=related_name

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import transaction
 
@@ -11,14 +11,14 @@ from ingestion.models import Setback
 from ingestion.posts.storing import storable_id
 from ingestion.sources.deliveries import Delivery
 
-Result = TypeVar("Result")
-
 # With more than this refused and nothing accepted, the fault is ours, and all of it must wait.
 MOST_REFUSED = 100
 NAMES = ("external_id", "key", "author_id")  # of a post or repost, a removal, and an account
 
 
-def sift(delivery: Delivery, store: Callable[[Delivery], Result], now: datetime) -> list[Result]:
+def sift[Result](
+    delivery: Delivery, store: Callable[[Delivery], Result], now: datetime
+) -> list[Result]:
     """Store it whole, or else in halves of halves. Gives the result of each part that went in.
 
     Call it in a transaction, so that nothing is set aside if the batch has to wait after all.

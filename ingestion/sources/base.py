@@ -10,9 +10,9 @@ from typing import ClassVar, Protocol
 
 from ingestion.sources.deliveries import Delivery, Profile
 
-Deliver = Callable[[Delivery], None]
+type Deliver = Callable[[Delivery], None]
 # Best first, each with the percentage of its posts that is wanted.
-Phrases = Mapping[str, int]
+type Phrases = Mapping[str, int]
 
 
 @dataclass(frozen=True)

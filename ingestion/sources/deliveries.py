@@ -96,7 +96,7 @@ class Delivery:
         return sum(map(len, parts))
 
     @classmethod
-    def joining(cls, deliveries: Iterable["Delivery"]) -> Self:
+    def joining(cls, deliveries: Iterable[Delivery]) -> Self:
         """Their contents as one."""
         parts = list(deliveries)
         return cls(

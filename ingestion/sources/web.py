@@ -51,7 +51,7 @@ def get_json(url: str, headers: Mapping[str, str]) -> Any:
         return json.loads(reply.body)
     except FetchError as error:
         raise SourceError(f"{host}: {error}", AFTER_HTTP_ERROR) from error
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise SourceError(f"{host} did not answer in JSON.", AFTER_HTTP_ERROR) from None
 
 
@@ -95,7 +95,7 @@ def messages(connection: ClientConnection, closed: threading.Event) -> Iterator[
             continue
         except ConnectionClosed as error:
             raise SourceError(f"The stream was closed: {error}", AFTER_BREAK) from error
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             message = {}
         yield message if isinstance(message, dict) else {}
 

@@ -21,7 +21,7 @@ PLACE_LABELS = frozenset({"GPE", "LOC", "NORP"})
 LONGEST_ACRONYM = 3
 
 
-def sentence_case(nlp: "Language", headline: str, context: str) -> str:
+def sentence_case(nlp: Language, headline: str, context: str) -> str:
     """The headline with capitals only where a sentence has them. `context` is ordinary prose."""
     if not _is_capitalised(headline):
         return headline
@@ -31,7 +31,7 @@ def sentence_case(nlp: "Language", headline: str, context: str) -> str:
     in_capitals = headline.isupper()
     lowered = WORD.sub(lambda word: _lower(word[0], in_capitals), headline)
 
-    def restore(token: "Token") -> str:
+    def restore(token: Token) -> str:
         word = token.text
         if not word.islower() or word in STOP_WORDS or not WORD.match(word) or _is_negation(token):
             return word
@@ -57,12 +57,12 @@ def _lower(word: str, in_capitals: bool) -> str:
     return word.lower() if in_capitals or (word.istitle() and len(word) > 1) else word
 
 
-def _is_negation(token: "Token") -> bool:
+def _is_negation(token: Token) -> bool:
     """Either half of "can't", which the tokenizer splits into "ca" and "n't"."""
     return any(half.text in ("n't", "n’t") for half in token.doc[token.i : token.i + 2])
 
 
-def _is_named(token: "Token") -> bool:
+def _is_named(token: Token) -> bool:
     if token.ent_type_ in NAME_LABELS:
         return True
     # With no capitals to go by, the tagger runs a place into the noun after it: "Gaza hospital".
@@ -70,12 +70,12 @@ def _is_named(token: "Token") -> bool:
     return token.pos_ == "PROPN" and not follows_place
 
 
-def _in_dictionary(nlp: "Language", token: "Token") -> bool:
+def _in_dictionary(nlp: Language, token: Token) -> bool:
     return token.is_stop or token.text in _dictionary(nlp) or token.lemma_ in _dictionary(nlp)
 
 
 @cache
-def _dictionary(nlp: "Language") -> frozenset[str]:
+def _dictionary(nlp: Language) -> frozenset[str]:
     """The common words of English, from the lemmatizer's tables."""
     index = nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
     return frozenset(word for words in index.values() for word in words)

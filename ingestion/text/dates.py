@@ -53,7 +53,7 @@ def _parse_rfc_822(text: str) -> datetime:
     usual = OFFSET_AFTER_CLOCK.sub(lambda at: f" {at[1]}{at[2]:0>2}{at[3] or '00'}", text)
     try:
         moment = parsedate_to_datetime("" if MISREAD_BY_RFC_822.search(usual) else usual)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise ValueError(f"{text[:40]!r} is not a date like 2027-01-31T09:30:00Z") from None
     if moment.tzinfo or not (zone := ZONE_AFTER_CLOCK.search(usual)):
         return moment

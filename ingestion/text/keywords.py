@@ -34,7 +34,7 @@ class FoundKeyword:
     is_name: bool
 
 
-def extract_keywords(nlp: "Language", headline: str, sub_headline: str) -> list[FoundKeyword]:
+def extract_keywords(nlp: Language, headline: str, sub_headline: str) -> list[FoundKeyword]:
     """Best first: names before nouns, then the most repeated, then in reading order."""
     found: dict[tuple[str, ...], FoundKeyword] = {}
     for text in (sentence_case(nlp, headline, sub_headline), sub_headline):
@@ -66,7 +66,7 @@ def typed_keywords(typed: str) -> list[str]:
     return keywords
 
 
-def _names_and_nouns(doc: "Doc") -> Iterator[FoundKeyword]:
+def _names_and_nouns(doc: Doc) -> Iterator[FoundKeyword]:
     for is_name, run in groupby(doc, key=_is_part_of_name):
         if not is_name:
             yield from (FoundKeyword(_wording(t.text), False) for t in run if _is_noun(t))
@@ -79,17 +79,17 @@ def _names_and_nouns(doc: "Doc") -> Iterator[FoundKeyword]:
                 yield from (FoundKeyword(_wording(t.text), True) for t in name if _is_noun(t))
 
 
-def _is_noun(token: "Token") -> bool:
+def _is_noun(token: Token) -> bool:
     return token.pos_ in ("NOUN", "PROPN")
 
 
-def _is_part_of_name(token: "Token") -> bool:
+def _is_part_of_name(token: Token) -> bool:
     # The model's entities miss names such as "Fine Gael" and "FG", which its tagger gets right.
     proper_noun = token.pos_ == "PROPN" and not token.text.islower()
     return proper_noun or token.ent_type_ in NAME_LABELS
 
 
-def _split_at_entities(tokens: list["Token"]) -> list[list["Token"]]:
+def _split_at_entities(tokens: list[Token]) -> list[list[Token]]:
     """Keep "President" apart from "Ada Quill", and one name from the name that follows it."""
     names = [[tokens[0]]]
     for previous, token in pairwise(tokens):

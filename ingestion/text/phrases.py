@@ -3,11 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, zip_longest
-from typing import TypeVar
 
 from ingestion.text.terms import terms
-
-Owner = TypeVar("Owner")
 
 
 @lru_cache(maxsize=100_000)
@@ -47,7 +44,7 @@ def make_phrases(keywords: Iterable[str]) -> list[str]:
     return [phrase for needed, phrase in distinct.items() if len(needed) > 1]
 
 
-def choose_phrases(wanted: Mapping[Owner, Sequence[str]], budget: int) -> dict[str, Owner]:
+def choose_phrases[Owner](wanted: Mapping[Owner, Sequence[str]], budget: int) -> dict[str, Owner]:
     """Deal the budget out in rounds, so that everyone has a best phrase before anyone has two.
 
     Owners are served in the mapping's order. A phrase that several want is paid for once.

@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from labeling.evaluation.metrics import TOP
 from linking.rankers import METHODS
 
-Features = dict[str, float]
+type Features = dict[str, float]
 
 NEIGHBOURS = 15
 HIDDEN_UNITS = 3  # half of the features and classes, the rule of thumb for so small a network
@@ -36,7 +36,7 @@ class Choice(NamedTuple):
     is_relevant: bool
 
 
-Contender = Callable[[View], list[Choice]]  # best first
+type Contender = Callable[[View], list[Choice]]  # best first
 
 
 def contenders(features: Sequence[Features], answers: Sequence[bool]) -> dict[str, Contender]:

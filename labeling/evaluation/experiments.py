@@ -17,8 +17,8 @@ FEWEST_READERS_TAGS = 10
 FEWEST_ARTICLES = 10
 IN_BAG = "in the paper's bags"
 
-Figures = dict[str, Estimate | None]
-Training = list[tuple[Features, bool]]
+type Figures = dict[str, Estimate | None]
+type Training = list[tuple[Features, bool]]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from linking.inputs import Table
 
-Flags = NDArray[np.bool_]
+type Flags = NDArray[np.bool_]
 
 FEWEST = 5  # cases that a figure must rest on
 RESAMPLES = 500
@@ -104,5 +104,5 @@ def _share(flags: Flags) -> float:
     return _ratio(flags.sum(), len(flags))
 
 
-def _ratio(part: float, whole: float) -> float:
+def _ratio(part: float | np.integer, whole: float | np.integer) -> float:
     return float(part / whole) if whole else math.nan

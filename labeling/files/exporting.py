@@ -9,7 +9,7 @@ from django.utils import timezone
 from ingestion.files.spreadsheets import csv_pieces
 from labeling.models import Label
 
-Columns = dict[str, Callable[[Label], object]]
+type Columns = dict[str, Callable[[Label], object]]
 
 GRADE_COLUMNS: Columns = {
     "url": lambda label: label.article.url,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 from unicodedata import normalize
 
 import msgspec
@@ -22,8 +22,6 @@ from ingestion.text.hashtags import tag_name
 from ingestion.text.plain import one_line
 from ingestion.text.urls import is_web_url
 from labeling.choices import Grade, Origin, Queue
-
-Item = TypeVar("Item")
 
 LONGEST_NAME = 150
 SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|(?:REF|VALUE|NUM|NULL|SPILL)!)")
@@ -71,7 +69,7 @@ class _WrittenSnapshot(msgspec.Struct):
     shipped_score: Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
-def read_labels(
+def read_labels[Item](
     report: Report, options: FileOptions, zone: tzinfo, use: Callable[[IncomingLabel], Item]
 ) -> Iterator[Item]:
     """What `use` makes of each. Where it raises ValueError, the report gets the line."""
@@ -146,7 +144,7 @@ def _snapshot(row: Row) -> dict[str, Any]:
             **{name: _number(row[name]) for name in ("features_version", "shipped_score")},
         }
         checked = msgspec.convert(written, _WrittenSnapshot, strict=False)
-    except (KeyError, ValueError, msgspec.MsgspecError):
+    except KeyError, ValueError, msgspec.MsgspecError:
         raise ValueError(
             "features, ranker, features_version and shipped_score are not as they were exported; "
             "empty the features to have them filled in again"

@@ -59,7 +59,7 @@ class Lesson(Scored):
         return self.is_relevant * (1 + self.is_specific)
 
 
-Candidates = Mapping[int, Sequence[Scored]]  # each article's leading pairs, labelled or not
+type Candidates = Mapping[int, Sequence[Scored]]  # each article's leading pairs, labelled or not
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,7 @@ def try_out(
     marks, article_losses = [], []
     for correction in (live, new):
         scores = corrected_scores(test, correction)
-        lost = losses(log_odds(scores), answers)
+        lost = losses(log_odds(scores), answers.astype(float))
         shown = show(test, candidates, correction, method)
         apart = scipy.stats.mannwhitneyu(scores[answers], scores[~answers], alternative="greater")
         marks.append(

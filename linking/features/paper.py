@@ -21,7 +21,7 @@ def paper_features(evidence: Evidence) -> dict[str, Sequence[float]]:
         "local_frequency": _scaled([len(candidate.matches) for candidate in candidates]),
         "local_cosine": [cosine(article, profile) for profile in in_bag],
         "global_frequency": _scaled([candidate.posts for candidate in candidates]),
-        "global_cosine": list(map(cosine, in_bag, in_stream)),
+        "global_cosine": list(map(cosine, in_bag, in_stream, strict=True)),
     }
 
 

@@ -51,7 +51,7 @@ class Story(models.Model):
         return self.name
 
     @property
-    def current(self) -> "Story":
+    def current(self) -> Story:
         """The story that has its articles now."""
         return self.merged_into or self
 

@@ -22,7 +22,7 @@ FEWEST_REPEATS = 2
 # A daily column can repeat itself word for word. Sooner than this, it is one article twice.
 REISSUED_WITHIN = timedelta(hours=12)
 
-Words = tuple[str, ...]
+type Words = tuple[str, ...]
 
 
 @dataclass(frozen=True)

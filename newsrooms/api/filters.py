@@ -19,7 +19,7 @@ from linking.overrides.models import Verdict
 from linking.stories.models import Membership, Story
 from newsrooms.alerts.models import Alert
 
-Rows = QuerySet[Any]
+type Rows = QuerySet[Any]
 
 
 class FlagField(forms.Field):

@@ -30,7 +30,7 @@ class Token(models.Model):
         return self.name
 
     @classmethod
-    def find(cls, secret: str) -> "Token | None":
+    def find(cls, secret: str) -> Token | None:
         return cls.objects.filter(digest=_digest(secret), revoked_at=None).first()
 
     def issue(self) -> str:

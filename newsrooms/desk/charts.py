@@ -18,7 +18,7 @@ SPARKLINE_BARS = 16
 SPARKLINE_HEIGHT = 24  # as in desk/now_row.html
 LOWEST_TOP = 2 * FEWEST_PEOPLE  # of a scale, so that one person is no spike
 
-Point = tuple[datetime, int | None, bool]  # a bar, without its height
+type Point = tuple[datetime, int | None, bool]  # a bar, without its height
 
 
 class Bar(NamedTuple):

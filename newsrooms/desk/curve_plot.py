@@ -36,7 +36,7 @@ class Axis(NamedTuple):
     end: int
 
     @classmethod
-    def around(cls, shares: list[float], start: int, end: int) -> "Axis":
+    def around(cls, shares: list[float], start: int, end: int) -> Axis:
         low = min(math.floor(min(shares) * 10), 9)
         return cls(range(low, max(math.ceil(max(shares) * 10), low + 1) + 1), start, end)
 

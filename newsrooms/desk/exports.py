@@ -21,7 +21,7 @@ from ingestion.text.plain import one_line
 ROWS_AT_ONCE = 1000
 
 # By heading: whatever `list_display` may hold, such as "outlet__name" or a function of the row.
-Columns = Mapping[str, str | Callable[[Any], object]]
+type Columns = Mapping[str, str | Callable[[Any], object]]
 
 
 def headed(page: ModelAdmin[Any], columns: Any) -> Columns:

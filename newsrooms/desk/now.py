@@ -54,7 +54,7 @@ class Filters(forms.Form):
     def __init__(self, request: HttpRequest, now: datetime) -> None:
         super().__init__(request.GET)
         current = Article.objects.current(now).order_by().values_list("pk", flat=True)
-        ids = list(current.union(Reaction.objects.values_list("pk")))
+        ids = list(current.union(Reaction.objects.values_list("pk")).order_by())
         latest = Article.objects.values_list("pk", flat=True)[:LATEST_INSTEAD]
         self.is_archive = not ids
         self.articles = articles = Article.objects.filter(pk__in=ids or list(latest))

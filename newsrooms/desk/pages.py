@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-View = Callable[..., Any]
+type View = Callable[..., Any]
 
 
 def staff_view(*permissions: str) -> Callable[[View], View]:

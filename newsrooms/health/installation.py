@@ -80,7 +80,7 @@ def check_models() -> Check:
 
 
 def check_settings() -> Check:
-    found = run_checks(include_deployment_checks=settings.IS_HTTPS)
+    found = run_checks(include_deployment_checks=settings.IS_HTTPS, databases=[])
     if faults := [f"{fault.id}: {fault.msg}" for fault in found if not fault.is_silenced()]:
         return Check("settings", "Settings", State.WARNING, "Django objects.", errors=faults)
     return Check("settings", "Settings", State.WELL, f"The time zone is {settings.TIME_ZONE}.")

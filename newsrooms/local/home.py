@@ -35,7 +35,7 @@ class Home:
             ) from error
 
     @classmethod
-    def default(cls) -> "Home":
+    def default(cls) -> Home:
         return cls(home_folder())
 
     @contextmanager

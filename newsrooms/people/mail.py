@@ -2,14 +2,14 @@
 
 from smtplib import SMTPRecipientsRefused, SMTPResponseException
 
-from django.conf import settings
 from django.core.mail import send_mail
 
 from newsrooms.alerts.channels.errors import connection_error, smtp_error
+from newsrooms.people.mail_settings import sites_server
 
 
 def has_mail() -> bool:
-    return bool(settings.EMAIL_HOST)
+    return bool(sites_server())
 
 
 def mail_to(recipient: str, subject: str, text: str) -> None:

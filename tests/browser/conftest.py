@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 30_000  # milliseconds; a first draft loads the models
+LAPTOP = {"width": 1366, "height": 768}  # up to 1280, the theme folds the menu away
 
 
 @pytest.fixture(scope="package")
@@ -29,7 +30,7 @@ def visitor(browser, live_server, transactional_db):
         route.abort()
 
     context = browser.new_context(
-        base_url=live_server.url, permissions=["clipboard-read", "clipboard-write"]
+        base_url=live_server.url, viewport=LAPTOP, permissions=["clipboard-read", "clipboard-write"]
     )
     context.set_default_timeout(PATIENCE)
     context.route(lambda url: not url.startswith(live_server.url), refuse)

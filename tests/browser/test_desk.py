@@ -64,6 +64,21 @@ def test_the_desk_says_when_it_cannot_refresh(page, article):
     expect(page.get_by_text("this list is out of date")).to_be_visible()
 
 
+def test_the_desk_keeps_its_list_through_a_proxys_error(page, article):
+    page.goto("/admin/")
+    page.route("**/admin/", lambda route: route.fulfill(status=502, body="Bad gateway"))
+    expect(page.get_by_text("this list is out of date")).to_be_visible()
+    expect(page.locator("#now")).to_contain_text(article.headline)
+    page.unroute("**/admin/")
+    expect(page.get_by_text("this list is out of date")).to_be_hidden()
+
+
+def test_the_desk_asks_for_a_log_in_when_the_session_ends(page, article):
+    page.goto("/admin/")
+    page.context.clear_cookies()
+    page.wait_for_url("**/admin/login/**")
+
+
 def test_an_editor_corrects_an_article(page, article):
     page.goto(f"/admin/ingestion/article/{article.pk}/change/")
     page.get_by_role("button", name="Reject #FerryStrike").click()

@@ -17,6 +17,7 @@ def test_the_migrations_match_the_models():
     call_command("makemigrations", "--check", "--dry-run")
 
 
+@pytest.mark.django_db
 def test_the_checks_pass_at_the_hour_of_the_morning_brief(monkeypatch):
     monkeypatch.setattr("django.utils.timezone.now", lambda: NOW.replace(hour=7, minute=0))
     call_command("check", "--fail-level=WARNING")

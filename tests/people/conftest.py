@@ -38,9 +38,6 @@ def administrator(db):
 def smtp(settings):
     with MailReceiver() as receiver:
         login = f"itk@lantern.example:{quote(receiver.PASSWORD, safe='')}"
-        server = mail_server(f"smtp+insecure://{login}@{receiver.server}", "")
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = server.host, server.port
-        settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = server.username, server.password
-        settings.DEFAULT_FROM_EMAIL = server.sender
+        options, sender = mail_server(f"smtp+insecure://{login}@{receiver.server}", "")
+        settings.MAILERS, settings.DEFAULT_FROM_EMAIL = {"default": {"OPTIONS": options}}, sender
         yield receiver

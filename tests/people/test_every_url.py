@@ -1,6 +1,7 @@
 """Every address and action, as each role and as nobody. Who may use which is in expectations.py."""
 
 from copy import deepcopy
+from dataclasses import replace
 from functools import wraps
 from typing import NamedTuple
 
@@ -92,7 +93,7 @@ def actions():
     """The model, the action's name, and the least role or None."""
     for model, page in admin.site._registry.items():
         label = model._meta.label_lower
-        for _, name, _ in page._get_base_actions():
+        for name in (action.name for action in page._get_base_actions()):
             if name == "delete_selected" and label in expected.MODELS:
                 yield model, name, expected.MODELS[label].delete
             else:
@@ -185,12 +186,12 @@ def test_every_action(visitor, monkeypatch):
 def _noting(get_actions, ran):
     """Django answers a forbidden action with the list, so only running it tells them apart."""
 
-    def noted(action, name):
-        @wraps(action)
+    def noted(action):
+        @wraps(action.func)
         def run(page, request, rows):
-            ran.append((page.model, name))
-            return action(page, request, rows)
+            ran.append((page.model, action.name))
+            return action.func(page, request, rows)
 
-        return run
+        return replace(action, func=run)
 
-    return lambda: [(noted(action, name), name, text) for action, name, text in get_actions()]
+    return lambda **where: list(map(noted, get_actions(**where)))

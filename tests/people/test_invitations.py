@@ -12,7 +12,7 @@ from django.test import Client
 from newsrooms.alerts.delivery import send_test
 from newsrooms.alerts.models import Channel
 from newsrooms.people.invitations import password_link
-from newsrooms.people.mail_settings import mail_server
+from newsrooms.people.mail_settings import mail_server, sites_server
 from newsrooms.people.roles import Role, role_of
 from tests.desk import url
 from tests.factories import NOW
@@ -72,15 +72,14 @@ def test_with_mail_only_they_get_the_link(administrator, smtp):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"EMAIL_HOST_PASSWORD": "wrong"}, "did not accept the username and password"),
-        ({"EMAIL_USE_TLS": True}, "did not agree to an encrypted connection"),
+        ({"password": "wrong"}, "did not accept the username and password"),
+        ({"use_tls": True}, "did not agree to an encrypted connection"),
         ({}, "refused a recipient"),
     ],
 )
-def test_an_invitation_survives_a_failed_mail(administrator, smtp, settings, changes, cause):
+def test_an_invitation_survives_a_failed_mail(administrator, smtp, changes, cause):
     smtp.unknown.add(SEAN)
-    for name, value in changes.items():
-        setattr(settings, name, value)
+    sites_server().update(changes)
     page = invite(administrator)
     assert cause in page
     assert use(LINK.search(page)[0]).redirect_chain == [("/admin/", 302)]
@@ -173,14 +172,14 @@ def test_without_mail_the_page_says_whom_to_ask(client, mailoutbox):
     assert not mailoutbox
 
 
-def test_an_editors_email_channel_uses_the_sites_server(smtp, settings):
+def test_an_editors_email_channel_uses_the_sites_server(smtp):
     form = {"name": "Desk", "kind": "email", "recipients": "desk@lantern.example"}
     client_of(make_user("editor")).post(url(Channel, "add"), form)
     channel = Channel.objects.get()
     assert "lantern" not in channel.address
     assert not send_test(channel, NOW)
     assert "desk@lantern.example" in smtp.mails[0]["To"]
-    settings.EMAIL_HOST = ""
+    sites_server().clear()
     assert "no longer has a mail server" in str(send_test(channel, NOW + timedelta(hours=1)))
 
 
@@ -193,7 +192,9 @@ def test_an_editors_email_channel_uses_the_sites_server(smtp, settings):
     ],
 )
 def test_the_mail_setting(address, expected):
-    assert mail_server(address, "itk@lantern.example") == (*expected, "itk@lantern.example")
+    options, sender = mail_server(address, "itk@lantern.example")
+    names = ("host", "port", "username", "password", "use_tls", "use_ssl")
+    assert (tuple(options[name] for name in names), sender) == (expected, "itk@lantern.example")
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ class Card(msgspec.Struct):
 
 class Embed(msgspec.Struct):
     external: Card | None = None
-    media: "Embed | None" = None  # where a post has a quote as well
+    media: Embed | None = None  # where a post has a quote as well
 
 
 class Label(msgspec.Struct):

@@ -163,7 +163,7 @@ class MastodonConnector(Connector):
             return Delivery(removals=[Removal("mastodon", self._alias(payload))])
         try:
             status = json.loads(str(payload))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return Delivery(is_unreadable=True)
         if event == "status.update":
             return self._as_edit(status)
@@ -176,7 +176,7 @@ class MastodonConnector(Connector):
         try:
             posts = read_mastodon_status(status).posts
             return Delivery([replace(post, alias=self._alias(status["id"])) for post in posts])
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             return Delivery(is_unreadable=True)
 
     def _as_edit(self, status: Any) -> Delivery:

@@ -45,7 +45,7 @@ class Status(msgspec.Struct):
     card: Card | None = None
     sensitive: bool | None = None
     spoiler_text: str | None = None
-    reblog: "Status | None" = None
+    reblog: Status | None = None
 
 
 def is_mastodon_status(payload: dict[str, Any]) -> bool:

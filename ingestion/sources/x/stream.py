@@ -70,7 +70,7 @@ class XStream(tweepy.StreamingClient):
             read = read_x_payload(payload)
             posts = [post.as_received(now) for post in read.posts]
             delivery = replace(read, posts=posts, at=now, is_unreadable=not posts)
-        except (AttributeError, RecursionError, TypeError, ValueError):
+        except AttributeError, RecursionError, TypeError, ValueError:
             delivery = Delivery(is_unreadable=True)
         self._pass_on(delivery)
         self._pay(billed)

@@ -52,7 +52,7 @@ class Status(Identified):
     full_text: str | None = None
     entities: Entities | None = None
     extended_tweet: Extended | None = None
-    retweeted_status: "Status | None" = None
+    retweeted_status: Status | None = None
     user: User = msgspec.field(default_factory=User)
     lang: str | None = None
     possibly_sensitive: bool | None = None

@@ -36,7 +36,7 @@ def _lines(result: Result) -> Iterator[str]:
     rows += [[name, *map(_cell, figures.values())] for name, figures in result.figures.items()]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+        yield "  ".join(map(str.ljust, row, widths, strict=True)).rstrip()
 
 
 def _cell(estimate: Estimate | None) -> str:

@@ -12,6 +12,7 @@ from newsrooms.alerts.channels.base import Envelope
 from newsrooms.alerts.channels.errors import SendError
 from newsrooms.alerts.channels.plugins import options_of
 from newsrooms.alerts.channels.services import AppriseService
+from newsrooms.people.mail_settings import sites_server
 
 # In place of an address, so that the channel follows the settings and holds no password.
 SITES_SERVER = "site"
@@ -31,14 +32,14 @@ def mail_address(server: str, security: str, username: str, password: str, sende
 
 
 def _sites_address() -> str:
-    if not settings.EMAIL_HOST:
+    if not (server := sites_server()):
         raise SendError("The site no longer has a mail server. Enter one on the channel's page.")
-    unless_starttls = "ssl" if settings.EMAIL_USE_SSL else "insecure"
+    unless_starttls = "ssl" if server["use_ssl"] else "insecure"
     return mail_address(
-        f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}",
-        "starttls" if settings.EMAIL_USE_TLS else unless_starttls,
-        settings.EMAIL_HOST_USER,
-        settings.EMAIL_HOST_PASSWORD,
+        f"{server['host']}:{server['port']}",
+        "starttls" if server["use_tls"] else unless_starttls,
+        server["username"],
+        server["password"],
         settings.DEFAULT_FROM_EMAIL,
     )
 

@@ -20,7 +20,7 @@ from newsrooms.api.stories import STORIES, StorySerializer
 BATCH = 500
 KEPT_FOR = timedelta(days=30)
 
-States = dict[int, tuple[Change.Type, dict[str, Any]]]
+type States = dict[int, tuple[Change.Type, dict[str, Any]]]
 
 
 def record_changes(now: datetime, most: int = BATCH) -> int:

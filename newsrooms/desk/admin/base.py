@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import admin
@@ -25,10 +26,16 @@ class DeskAdmin(ModelAdmin):
     """Every list can be downloaded as CSV, and says what to do next while it is empty."""
 
     when_empty = ""
+    add_fields: Sequence[str] = ()  # if a new row is asked for fewer than `fields`
     csv_columns: Columns = {}  # if it has none, those of the list, without their markup
 
     def get_urls(self) -> list[URLPattern]:
         return [self.csv_url(), *super().get_urls()]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        if obj is None and self.add_fields:
+            return self.add_fields
+        return super().get_fields(request, obj)
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         if any("\0" in value for _, values in request.GET.lists() for value in values):

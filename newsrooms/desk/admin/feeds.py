@@ -49,7 +49,7 @@ class FeedAdmin(DeskAdmin):
     list_filter = ["is_active", "outlet__is_ours", "outlet"]
     list_select_related = ["outlet"]
     search_fields = ["url", "title"]
-    add_fieldsets = [(None, {"fields": ["url", "outlet", "rival"]})]
+    add_fields = ["url", "outlet", "rival"]
     readonly_fields = ["polled_at", "poll_at", "moved_to", "last_error"]
     fields = ["url", "outlet", "is_active", *readonly_fields]
     actions = ["poll_now", "export_selected"]
@@ -73,7 +73,7 @@ class FeedAdmin(DeskAdmin):
         # An address may hold a password, which is not for those who may only look.
         if obj and not self.has_change_permission(request, obj):
             return ["name", *(name for name in self.fields if name not in ADDRESSES)]
-        return self.fields
+        return super().get_fields(request, obj)
 
     def get_search_fields(self, request: HttpRequest) -> Any:
         # Nor may they spell it out by seeing which searches and filters match.

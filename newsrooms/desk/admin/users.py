@@ -34,7 +34,7 @@ class UserAdmin(DeskAdmin):
     search_fields = ["first_name", "last_name", "email", "username"]
     ordering = ["-is_active", "first_name", "username"]
     fields = ["first_name", "email", "role", "is_active"]
-    add_fieldsets = [(None, {"fields": ["first_name", "email", "role"]})]
+    add_fields = ["first_name", "email", "role"]
     change_form_outer_before_template = "desk/user.html"
     when_empty = "Add a colleague to invite them."
 

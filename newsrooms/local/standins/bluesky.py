@@ -17,7 +17,7 @@ PROFILES_PATH = "/xrpc/app.bsky.actor.getProfiles"
 V2_TYPE = "network.bsky.jetstream.subscribeEvents#"
 POST, REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
 
-Event = dict[str, Any]  # in version 1's form
+type Event = dict[str, Any]  # in version 1's form
 
 
 def did_of(author: str) -> str:

@@ -14,7 +14,7 @@ STREAM_PATH = "/api/v1/streaming"
 TIMELINES_PATH = "/api/v1/timelines/"
 STATUSES_PATH = "/api/v1/statuses/"
 
-Status = dict[str, Any]
+type Status = dict[str, Any]
 
 
 class MastodonStandIn(SocketStandIn):

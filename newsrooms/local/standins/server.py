@@ -30,12 +30,12 @@ class Call:
 @dataclass(frozen=True)
 class Answer:
     # A generator is sent a chunk at a time, as a stream.
-    body: bytes | Generator[bytes, None, None] = b""
+    body: bytes | Generator[bytes] = b""
     status: int = 200
     headers: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
-    def json(cls, value: object, status: int = 200) -> "Answer":
+    def json(cls, value: object, status: int = 200) -> Answer:
         return cls(json.dumps(value).encode(), status, {"Content-Type": "application/json"})
 
 

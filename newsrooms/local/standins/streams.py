@@ -23,7 +23,7 @@ class Streams:
     def __bool__(self) -> bool:
         return bool(self.queues)
 
-    def open(self, replay: Iterable[bytes] = ()) -> Generator[bytes, None, None]:
+    def open(self, replay: Iterable[bytes] = ()) -> Generator[bytes]:
         """Gives b"" whenever there has been nothing to send for a while."""
         queue: SimpleQueue[bytes | None] = SimpleQueue()
         self.queues.append(queue)
@@ -38,7 +38,7 @@ class Streams:
 
     def _messages(
         self, queue: SimpleQueue[bytes | None], replay: Iterable[bytes]
-    ) -> Generator[bytes, None, None]:
+    ) -> Generator[bytes]:
         try:
             yield from replay
             while not self.closing.is_set():
@@ -56,7 +56,7 @@ class SocketStandIn(StandIn):
     """An answer that is a stream goes over a WebSocket, a message for each chunk."""
 
     def __enter__(self) -> Self:
-        self._streams_to_send: dict[ServerConnection, Generator[bytes, None, None]] = {}
+        self._streams_to_send: dict[ServerConnection, Generator[bytes]] = {}
         self._socket_server = serve(
             self._stream, "127.0.0.1", 0, process_request=self._respond, compression=None
         )

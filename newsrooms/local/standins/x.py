@@ -22,7 +22,7 @@ LONGEST_RULE, LONGEST_QUERY = 1024, 512
 WORD = re.compile(r"\w+")
 OPERATOR = re.compile(r"-?\w+:\w+")
 
-Tweet = dict[str, Any]
+type Tweet = dict[str, Any]
 
 
 class XStandIn(StandIn):
@@ -98,7 +98,7 @@ class XStandIn(StandIn):
             return self.stream_faults.pop(0)
         return Answer(self._lines()) if self.rules else problem(409, "RuleConfigurationIssue")
 
-    def _lines(self) -> Generator[bytes, None, None]:
+    def _lines(self) -> Generator[bytes]:
         with closing(self.streams.open()) as lines:
             yield from (line or b"\r\n" for line in lines if line or self.keeps_alive)
 

@@ -32,16 +32,22 @@ document.addEventListener("keydown", (event) => {
   search.focus();
 });
 
-// A page that refreshes itself must not pass for a quiet one when it cannot.
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (detail.successful) document.getElementById("offline")?.toggleAttribute("hidden", true);
-});
-for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(failure, () => document.getElementById("offline")?.removeAttribute("hidden"));
+// Now asks this before it refreshes, so that nothing moves under the keyboard.
+function mayRefresh() {
+  return !document.hidden && !document.querySelector("#now :is(:focus-visible, [data-copied])");
 }
 
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (!new URL(detail.xhr.responseURL).pathname.endsWith("/login/")) return;
-  detail.shouldSwap = false;
-  location.reload();
+// A page that refreshes itself must not pass for a quiet one when it cannot.
+function showOffline(isOffline) {
+  document.getElementById("offline")?.toggleAttribute("hidden", !isOffline);
+}
+document.addEventListener("htmx:error", () => showOffline(true));
+
+// htmx would put an error page, or the log-in form, in place of what is shown.
+document.addEventListener("htmx:before:response", (event) => {
+  const { ok, url } = event.detail.ctx.response.raw;
+  const isLoggedOut = new URL(url).pathname.endsWith("/login/");
+  showOffline(!ok);
+  if (!ok || isLoggedOut) event.preventDefault();
+  if (isLoggedOut) location.reload();
 });

@@ -2,17 +2,18 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.validators import validate_email
 
 from newsrooms.alerts.channels.errors import SendError
 from newsrooms.people.mail import has_mail, mail_to
+from newsrooms.people.mail_settings import sites_server
 
 
 class Command(BaseCommand):
     help = "Send a message through the mail server that INTHEKNOW_MAIL_URL names."
+    requires_system_checks = []  # they need the database, which this does not
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("address", help="who should get it")
@@ -20,7 +21,7 @@ class Command(BaseCommand):
     def handle(self, *, address: str, **options: Any) -> None:
         if not has_mail():
             raise CommandError("No mail server is named. Set INTHEKNOW_MAIL_URL.")
-        server = f"{settings.EMAIL_HOST}, port {settings.EMAIL_PORT}"
+        server = "{host}, port {port}".format_map(sites_server())
         try:
             validate_email(address)
             mail_to(address, "A test from In The Know", "Mail from In The Know reaches you.")
