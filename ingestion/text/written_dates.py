@@ -41,9 +41,8 @@ def date_readings(text: str, default_zone: tzinfo) -> dict[str, datetime]:
     if written := WRITTEN.fullmatch(plain):
         if not (days := _days(*written.group("first", "second", "third"))):
             raise ValueError(f"{text[:40]!r} is not a day in the calendar")
-        clock = _clock(written, text)
         instants = {
-            day: as_instant(datetime.combine(day, clock), text, default_zone)
+            day: as_instant(_moment(day, written, text), text, default_zone)
             for day in set(days.values())
         }
         return {order: instants[day] for order, day in days.items()}
@@ -83,14 +82,16 @@ def _month(word: str) -> int:
     return int(word) if word.isdigit() else next(named, 0)
 
 
-def _clock(written: re.Match[str], text: str) -> time:
+def _moment(day: date, written: re.Match[str], text: str) -> datetime:
     if not written["hour"]:
-        return time()
+        return datetime.combine(day, time())
     hour = int(written["hour"])
     if written["half"] and hour <= 12:
         hour = hour % 12 + (12 if written["half"] == "p" else 0)
-    try:
-        clock = time.fromisoformat(f"{hour:02}{written['past']}{written['offset'] or ''}")
+    try:  # with its day, since 24:00 is the start of the next
+        moment = datetime.fromisoformat(
+            f"{day}T{hour:02}{written['past']}{written['offset'] or ''}"
+        )
     except ValueError:
         raise ValueError(f"{text[:40]!r} has an impossible time of day") from None
-    return clock.replace(tzinfo=zone_named(written["zone"], text)) if written["zone"] else clock
+    return moment.replace(tzinfo=zone_named(written["zone"], text)) if written["zone"] else moment

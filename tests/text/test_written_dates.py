@@ -40,6 +40,11 @@ def test_twelve_starts_each_half_of_the_day(clock, hour):
     assert date_readings(f"15 Jan 2026 {clock}", UTC)["dmy"].hour == hour
 
 
+@pytest.mark.parametrize("text", ["2026-01-31T24:00:00Z", "31 Jan 2026 24:00", "31/1/2026 24:00"])
+def test_twenty_four_hours_is_the_end_of_the_day(text):
+    assert date_readings(text, UTC)["dmy"].isoformat() == "2026-02-01T00:00:00+00:00"
+
+
 @pytest.mark.parametrize(
     ("text", "days"),
     [
@@ -57,6 +62,8 @@ def test_every_order_that_fits_is_offered(text, days):
     ("text", "cause"),
     [
         ("June 2026", "not a date like"),
+        ("31 Jan 2026 24:30", "impossible time"),
+        ("9999-12-31 24:00", "impossible time"),
         ("15 June", "not a date like"),
         ("30:00.0", "not a date like"),
         ("2026", "not a date like"),
