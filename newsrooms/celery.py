@@ -15,6 +15,7 @@ from ingestion.text.plain import one_line
 from ingestion.timing import PHRASE_REFRESH_INTERVAL
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsrooms.settings")
+os.environ["CELERY_SKIP_CHECKS"] = "1"  # they need the database, for which a worker can wait
 log = logging.getLogger(__name__)
 
 # A new article waits for whichever of these is running, so nothing long belongs here.

@@ -2,14 +2,18 @@
 
 import os
 import signal
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime
 
 import httpx
 import psycopg2
+import pytest
 
 from ingestion.base.leases import LEASE_TIME, MOST_ATTEMPTS
+from newsrooms.local.home import Home
+from newsrooms.local.roles import IMPORT_ROOT, command_line
 from newsrooms.local.standins.bluesky import BlueskyStandIn
 from tests.factories import MINUTE, article_line, write_lines
 from tests.processes.clock import Clock
@@ -63,3 +67,22 @@ def test_a_stall_fails_healthz_and_what_is_poisonous_is_set_aside(newsroom):
         soon(lambda: saboteur.column("SELECT text FROM ingestion_post") == [texts[0], texts[2]])
     assert saboteur.column(REFUSED_POSTS) == [f"bluesky {uris[1]}"]
     assert "Failing row" not in (newsroom.home / "logs/postgres.log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("role", "waiting"), [("collector", "waiting for the database"), ("worker", "Trying again")]
+)
+def test_a_process_that_starts_during_an_outage_waits(newsroom, role, waiting):
+    env = newsroom.env | {
+        "DJANGO_SETTINGS_MODULE": "newsrooms.settings",
+        "INTHEKNOW_SECRET_KEY": "for tests only",
+        "DATABASE_URL": f"postgresql:///intheknow?host={newsroom.folder}",
+        "CELERY_BROKER_URL": f"redis+socket://{newsroom.folder}/none",
+    }
+    env.pop("CELERY_SKIP_CHECKS", None)
+    line = command_line(role, Home(newsroom.home), "")
+    with subprocess.Popen(line, env=env, cwd=IMPORT_ROOT, stderr=subprocess.PIPE, text=True) as one:
+        try:
+            assert any(waiting in said for said in one.stderr)
+        finally:
+            one.kill()
