@@ -97,6 +97,17 @@ def test_an_editor_corrects_an_article(page, article):
     assert Article.objects.get(pk=article.pk).phrases() == ["night rota"]
 
 
+def test_an_outlet_is_added_from_a_feeds_form(page):
+    page.goto("/admin/ingestion/feed/add/")
+    page.locator(".related-widget-wrapper").get_by_text("more_vert").click()
+    expect(page.locator("#delete_id_outlet")).to_have_count(0)
+    page.locator("#add_id_outlet").click()
+    form = page.frame_locator(".related-modal-frame")
+    form.get_by_label("Name").fill("The Courier")
+    form.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator("#id_outlet option:checked")).to_have_text("The Courier")
+
+
 def test_a_draft_gets_tags(page, article):
     page.goto("/admin/")
     page.get_by_role("link", name="Tags for a draft").click()

@@ -4,6 +4,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
@@ -36,6 +37,12 @@ class DeskAdmin(ModelAdmin):
         if obj is None and self.add_fields:
             return self.add_fields
         return super().get_fields(request, obj)
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        field = super().formfield_for_dbfield(db_field, request, **kwargs)
+        if field and isinstance(field.widget, RelatedFieldWidgetWrapper):
+            field.widget.can_delete_related = False  # the theme would frame a page that refuses it
+        return field
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         if any("\0" in value for _, values in request.GET.lists() for value in values):
