@@ -157,8 +157,7 @@ class _PrivateNetworkGuard:
 
 
 def is_public(address: str) -> bool:
-    parsed = ipaddress.ip_address(address)
-    return (getattr(parsed, "ipv4_mapped", None) or parsed).is_global
+    return ipaddress.ip_address(address).is_global
 
 
 @cache
