@@ -71,8 +71,6 @@ DATABASES["default"]["OPTIONS"] = {
 }
 DATABASE_FOLDER = os.environ.get("INTHEKNOW_DATABASE_FOLDER", "")  # its disk is watched
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# At seven o'clock, Django takes the brief's default time for a frozen call of now().
-SILENCED_SYSTEM_CHECKS = ["fields.W161"]
 
 INSTALLED_APPS = [
     "newsrooms",

@@ -43,11 +43,10 @@ def test_compose_runs_every_process_and_opens_one_port_to_the_host_alone():
     assert ports == ["127.0.0.1:8000:8000"]
 
 
-def test_django_finds_no_fault_with_an_https_address(newsroom, settings):
+def test_django_finds_no_fault_with_an_https_address(newsroom):
     check = ("check", "--deploy", "--fail-level=WARNING")
     done = newsroom.run(*check, INTHEKNOW_PUBLIC_URL="https://intheknow.example.org")
-    assert "no issues" in done.stdout
-    assert not any(name.startswith("security.") for name in settings.SILENCED_SYSTEM_CHECKS)
+    assert "no issues (0 silenced)" in done.stdout
 
 
 def test_one_process_needs_services_from_outside(newsroom):

@@ -8,6 +8,11 @@ from newsrooms.alerts.models.rules import Rule
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
+def seven_oclock() -> time:
+    """A function, or Django would warn at that hour that the default is a frozen now()."""
+    return time(7)
+
+
 class Channel(models.Model):
     """Somewhere outside the admin that messages are sent to."""
 
@@ -35,7 +40,7 @@ class Channel(models.Model):
     rules = models.ManyToManyField(Rule, through="ChosenRule", related_name="channels")
     sends_brief = models.BooleanField("morning brief", default=False)
     brief_time = models.TimeField(
-        "time of the brief", default=time(7), help_text="In the newsroom's time zone."
+        "time of the brief", default=seven_oclock, help_text="In the newsroom's time zone."
     )
     sends_notices = models.BooleanField(
         "operator's notices", default=False, help_text="When a source or all feeds go silent."
