@@ -8,7 +8,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
-from ingestion.models import Article, Source
+from ingestion.models import Source
+from linking.reaction.models import Reaction, Reading
+from linking.reaction.surging import SPAN
 from linking.stories.models import Lead
 from newsrooms.alerts.links import public_link
 from newsrooms.alerts.messages import Message
@@ -57,15 +59,23 @@ def _alerts(day: tuple[datetime, datetime]) -> list[str]:
 
 
 def _busiest(day: tuple[datetime, datetime]) -> list[str]:
-    ours = Article.objects.filter(outlet__is_ours=True, readings__end__range=day)
-    peaks = ours.values("id", "headline").annotate(
-        sharing=Max("readings__sharing"), discussing=Max("readings__discussing")
-    )
-    busiest = peaks.alias(both=F("sharing") + F("discussing")).filter(both__gt=0).order_by("-both")
+    """The half hour that is still running counts too, since an alert may have come from it."""
+    start, end = day
+    peaks: dict[tuple[int, str], tuple[int, int]] = {}
+    for counts in (
+        Reading.objects.filter(end__range=day),
+        Reaction.objects.filter(end__range=(start, end + SPAN)),
+    ):
+        ours = counts.filter(article__outlet__is_ours=True).exclude(sharing=0, discussing=0)
+        rows = ours.values_list("article", "article__headline").order_by("article_id")
+        for id, headline, sharing, discussing in rows.annotate(Max("sharing"), Max("discussing")):
+            shared, discussed = peaks.get((id, headline), (0, 0))
+            peaks[id, headline] = max(shared, sharing), max(discussed, discussing)
+    busiest = sorted(peaks.items(), key=lambda peak: -sum(peak[1]))
     return [
-        f"{row['headline']} (at most {row['sharing']:,} sharing and {row['discussing']:,} "
-        "discussing in half an hour)"
-        for row in busiest[:MOST_LISTED]
+        f"{headline} (at its peak, {sharing:,} sharing and {discussing:,} discussing "
+        "in half an hour)"
+        for (_, headline), (sharing, discussing) in busiest[:MOST_LISTED]
     ]
 
 

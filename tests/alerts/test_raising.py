@@ -256,6 +256,14 @@ def test_quiet_hours_and_the_cap_hold_back_the_message_but_not_the_entry(web, se
     assert "No source is collecting" in brief.paragraphs[0]
 
 
+def test_the_brief_counts_the_half_hour_that_is_still_running(article):
+    at = NOW + 15 * MINUTE
+    sharing(article, 40, at)
+    watch(at)
+    (line,) = brief_message(at - MINUTE).data["busiest"]
+    assert "at its peak, 40 sharing" in line
+
+
 def test_a_turn_with_nothing_new_measures_nothing(article):
     sharing(article, 40)
     assert take_turn(NOW)
