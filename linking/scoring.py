@@ -128,5 +128,5 @@ def _replace_pairs(article: Article, ranked: Ranked, as_of: datetime, now: datet
     Pair.objects.filter(article=article).delete()
     Pair.objects.bulk_create(pairs)
     lay_over({article.pk: pairs}, as_of)
-    make_due([article.pk], as_of)
+    make_due([article.pk], now)
     cite_examples(article, pairs, now)

@@ -45,6 +45,12 @@ def test_an_article_that_ranking_settled_first_still_gets_a_story():
     assert [tag.hashtag.name for tag in tags] == ["ferrystrike"]
 
 
+def test_an_old_article_waits_for_its_story_only_from_when_it_was_ranked():
+    article = publish(STRIKE)
+    rank_due(NOW + 400 * DAY)
+    assert article.profile.group_at == NOW + 400 * DAY
+
+
 def test_articles_wait_for_their_keywords_and_other_languages_get_no_story():
     waiting, foreign = publish(STRIKE), publish(("Le port est fermé", ""))
     Article.objects.filter(pk=waiting.pk).update(extract_keywords_at=NOW)
