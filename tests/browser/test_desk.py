@@ -116,6 +116,16 @@ def test_a_draft_gets_tags(page, article):
     expect(page.get_by_role("button", name="Copy #FerryStrike")).to_be_visible()
 
 
+def test_a_drafts_headline_has_the_focus_even_if_the_theme_is_slow(page):
+    def slowly(route):
+        page.wait_for_timeout(500)
+        route.fallback()
+
+    page.route("**/alpine.js", slowly)
+    page.goto("/admin/draft/")
+    expect(page.get_by_label("Headline")).to_be_focused()
+
+
 def test_pages_fit_a_phone(page, article):
     page.set_viewport_size({"width": 360, "height": 740})
     tag = article.pairs.first().hashtag_id

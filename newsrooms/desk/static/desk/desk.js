@@ -32,6 +32,11 @@ document.addEventListener("keydown", (event) => {
   search.focus();
 });
 
+// The theme hides the page until it has started, and a hidden field cannot take the focus.
+document.addEventListener("alpine:initialized", () => requestAnimationFrame(() => {
+  if (document.activeElement === document.body) document.querySelector("[autofocus]")?.focus();
+}));
+
 // Now asks this before it refreshes, so that nothing moves under the keyboard.
 function mayRefresh() {
   return !document.hidden && !document.querySelector("#now :is(:focus-visible, [data-copied])");
