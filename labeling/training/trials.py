@@ -56,7 +56,7 @@ class Trial:
         if self.new.like_guessing > MOST_LIKE_GUESSING:
             return (
                 "It could not tell the relevant tags from the others. "
-                "The tags in Most useful are the hardest, so label some in the random audit too."
+                "Label more, and include the random audit: the tags in Most useful are the hardest."
             )
         if self.new.first_tags < self.live.first_tags:
             return "The tags that it put first were worse."

@@ -18,7 +18,7 @@ class TokenAdmin(DeskAdmin):
     list_before_template = "api/tokens.html"
 
     def get_readonly_fields(self, request: HttpRequest, obj: Token | None = None) -> list[str]:
-        return ["created_at", "last_used", "revoked_at"] if obj else []
+        return ["created_at", "last_used_at", "revoked_at"] if obj else []
 
     def save_model(self, request: HttpRequest, obj: Token, form: Any, change: bool) -> None:
         if change:
